@@ -1,0 +1,38 @@
+// How well a score follows the causal order (Reisach, Seiler and Weichwald, NeurIPS 2021).
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "varsort/context.hpp"
+#include "varsort/graph.hpp"
+#include "varsort/moments.hpp"
+
+namespace varsort {
+
+/// Which (cause, effect) items are counted.
+enum class Measure : std::uint8_t {
+  path_lengths,  ///< Each (i, j, length) with a directed path of that length. Needs a DAG.
+  all_paths,     ///< Each directed path. Needs a DAG.
+  ancestors,     ///< Each pair where i reaches j and j does not reach i.
+  edges,         ///< Each edge.
+};
+
+struct SortabilityOptions {
+  Measure measure = Measure::path_lengths;
+  /// Scores within this relative distance tie. 0 leaves exact ties only.
+  double tol = 1e-9;
+};
+
+/// The share of items whose effect scores higher than its cause, ties counting half.
+/// Time follows the number of paths on sparse graphs, and is O(d edges depth / 64) at worst.
+/// Throws if there is no item, or if the graph has an undirected edge.
+double sortability(const std::vector<double>& scores, const Graph& graph,
+                   const SortabilityOptions& options = {}, const Context& context = {});
+
+/// Sortability by variance. Unless tol is 0, variances all within 0.1% count as standardized and
+/// give exactly 0.5.
+double varsortability(const Moments& moments, const Graph& graph,
+                      const SortabilityOptions& options = {}, const Context& context = {});
+
+}  // namespace varsort

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "numerics/column_summary.hpp"
+#include "numerics/dense.hpp"
+#include "runtime/job.hpp"
+
+namespace varsort::internal {
+
+// The d x d correlations, with zeros for a constant column. The data are standardized a few rows
+// at a time, so they are never copied whole.
+Dense correlate(StandardizedData data, const Job& job);
+
+}  // namespace varsort::internal

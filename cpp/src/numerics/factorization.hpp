@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "numerics/dense.hpp"
+#include "numerics/statistics.hpp"
+#include "runtime/job.hpp"
+#include "varsort/graph.hpp"
+
+namespace varsort::internal {
+
+// Rounding in the correlations reaches a regression multiplied by (1 + |coefficients|^2) over the
+// residual variance. Up to this factor, about eight digits survive.
+constexpr double kMostAmplification = 1e8;
+
+// The regression of each of some standardized columns on all that come before it.
+struct Factorization {
+  // Throws, naming the columns, if one is a linear function of earlier ones to within rounding.
+  Factorization(const Statistics& statistics, const std::vector<Node>& columns, const Job& job);
+
+  // The share of column k's variance that its predecessors leave unexplained.
+  double residual_variance(Index k) const { return factor[k][k] * factor[k][k]; }
+  double coefficient(Index k, Index predecessor) const {
+    return -inverse[k][predecessor] * factor[k][k];
+  }
+
+  Dense gram;     // the correlations, in the order of the columns
+  Dense factor;   // upper triangular R with R'R = gram
+  Dense inverse;  // of R'
+  // Regressions among this many leading columns may use `gram`; the others need `factor`.
+  Index n_well_conditioned = 0;
+  bool used_qr = false;
+};
+
+// Throws the error for `column` being a linear function of `others`.
+[[noreturn]] void fail_dependent(const Statistics& statistics, Node column,
+                                 const std::vector<Node>& others,
+                                 const std::vector<double>& coefficients, const Job& job);
+
+}  // namespace varsort::internal

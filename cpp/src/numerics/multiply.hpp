@@ -1,0 +1,47 @@
+// The matrix product under every heavy loop. Eigen's repacks both operands on each call, which
+// costs more than the product at the sizes that dominate here, and it threads only by OpenMP.
+#pragma once
+
+#include <cstdint>
+
+#include "numerics/simd.hpp"
+
+namespace varsort::internal {
+
+enum class Update : std::uint8_t { assign, add, subtract };
+
+// Element (i, k) is data[i * row_stride + k * depth_stride], so a transpose costs nothing.
+template <class T>
+struct LeftFactor {
+  const T* data;
+  Index row_stride;
+  Index depth_stride;
+};
+
+// Row-major, with rows readable up to a whole number of vectors.
+template <class T>
+struct Rows {
+  T* data;
+  Index stride;
+};
+
+struct Shape {
+  Index rows;
+  Index cols;
+  Index depth;
+};
+
+// The tile that fills the vector registers.
+#if defined(__AVX512F__) || defined(__aarch64__)
+constexpr Index kTileRows = 8;
+#else
+constexpr Index kTileRows = 4;
+#endif
+constexpr Index kTileVectors = 3;
+constexpr Index kTileCols = kTileVectors * kLanes;
+
+// c (=, += or -=) a b, on one thread. Writes whole vectors, so c's padding follows b's.
+template <class T>
+void multiply(Shape shape, LeftFactor<T> a, Rows<const T> b, Rows<T> c, Update update);
+
+}  // namespace varsort::internal

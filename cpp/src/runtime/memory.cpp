@@ -1,0 +1,106 @@
+#include "runtime/memory.hpp"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <iomanip>
+#include <optional>
+#include <string>
+
+#include "runtime/errors.hpp"
+#include "runtime/parallel.hpp"
+#include "varsort/context.hpp"
+
+namespace varsort {
+namespace internal {
+namespace {
+
+constexpr std::size_t kCacheLine = 64;
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
+// Asking the system costs about as much as touching a megabyte, so small requests skip it.
+constexpr double kAlwaysFits = 64e6;
+
+// The number after `key` in a kernel file, or its first number if there is no key.
+std::optional<double> kernel_figure(const char* path, const std::string& key = "") {
+  std::ifstream file(path);
+  file.imbue(std::locale::classic());
+  for (std::string word; word != key && file >> word;) {
+  }
+  double value = 0;
+  return file >> value ? std::optional(value) : std::nullopt;
+}
+
+double free_bytes() {
+  const auto page = static_cast<double>(sysconf(_SC_PAGESIZE));
+  double bytes = page * static_cast<double>(sysconf(_SC_PHYS_PAGES));
+  if (const auto kilobytes = kernel_figure("/proc/meminfo", "MemAvailable:")) {
+    bytes = 1024 * (*kilobytes + kernel_figure("/proc/meminfo", "SwapFree:").value_or(0));
+  }
+  if (const auto cap = kernel_figure("/sys/fs/cgroup/memory.max")) {
+    bytes = std::min(bytes, *cap - kernel_figure("/sys/fs/cgroup/memory.stat", "anon").value_or(0));
+  }
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+    const double mapped = page * kernel_figure("/proc/self/statm").value_or(0);
+    bytes = std::min(bytes, static_cast<double>(limit.rlim_cur) - mapped);
+  }
+  return std::max(bytes, 0.0);
+}
+
+[[noreturn]] void refuse(double bytes, const char* purpose) {
+  throw OutOfMemory(concatenate(std::fixed, std::setprecision(2), purpose, " needs ", bytes / 1e9,
+                                " GB of memory, but only ", free_bytes() / 1e9, " GB is free"));
+}
+
+}  // namespace
+
+void require_memory(double bytes, const char* purpose) {
+  if (bytes > kAlwaysFits && bytes > free_bytes()) refuse(bytes, purpose);
+}
+
+void* allocate(double bytes, const char* purpose) {
+  require_memory(bytes, purpose);
+  const auto size = static_cast<std::size_t>(bytes);
+  // Aligning by hand lets malloc reuse the block for the next call, which memalign often cannot.
+  const std::size_t alignment = size >= 2 * kHugePage ? kHugePage : kCacheLine;
+  std::size_t space = size + alignment;
+  char* block = static_cast<char*>(std::malloc(space + sizeof(void*)));
+  if (block == nullptr) refuse(bytes, purpose);
+  void* memory = block + sizeof(void*);
+  std::align(alignment, size, memory, space);
+  std::memcpy(static_cast<char*>(memory) - sizeof(void*), static_cast<void*>(&block),
+              sizeof(void*));
+#ifdef MADV_HUGEPAGE
+  // Faulting in small pages costs more than most of our passes over the same memory.
+  if (alignment == kHugePage) madvise(memory, size, MADV_HUGEPAGE);
+#endif
+  return memory;
+}
+
+void fault_in(void* memory, Index bytes, const Job& job) {
+  if (bytes < Index{2 * kHugePage}) return;
+  parallel_ranges(job, bytes, kHugePage, 0.05 * product(bytes),
+                  [&](Index begin, Index /*end*/) { static_cast<char*>(memory)[begin] = 0; });
+}
+
+void FreeMemory::operator()(void* memory) const noexcept {
+  void* block = nullptr;
+  std::memcpy(static_cast<void*>(&block), static_cast<char*>(memory) - sizeof(void*),
+              sizeof(void*));
+  std::free(block);
+}
+
+}  // namespace internal
+
+Matrix::Matrix(Index rows, Index cols) : rows_(rows), cols_(cols) {
+  internal::require_at_least("rows", rows, 0);
+  internal::require_at_least("cols", cols, 0);
+  values_ = internal::make_buffer<double>(rows, cols, "the matrix");
+}
+
+}  // namespace varsort

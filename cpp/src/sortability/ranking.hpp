@@ -1,0 +1,32 @@
+// Scores together with the rule that says which of them tie.
+#pragma once
+
+#include <vector>
+
+#include "numerics/statistics.hpp"
+#include "runtime/job.hpp"
+#include "varsort/random_dag.hpp"
+
+namespace varsort::internal {
+
+constexpr double kDefaultTolerance = 1e-9;
+
+struct Ranking {
+  // A key is higher than another only if it passes the other's ceiling.
+  double ceiling(double key) const {
+    return key > 0 ? key / (1 - tolerance) : key * (1 - tolerance);
+  }
+
+  // The nodes from lowest to highest, with ties in random order.
+  std::vector<Node> order(Seed seed) const;
+
+  std::vector<double> keys;
+  double tolerance = 0;
+};
+
+// Checks that there is one finite score for each node.
+Ranking rank_scores(const std::vector<double>& scores, Index n_nodes, double tolerance,
+                    const Job& job);
+Ranking rank_by_variance(std::vector<double> deviations, double tolerance);
+
+}  // namespace varsort::internal
