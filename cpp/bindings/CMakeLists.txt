@@ -1,0 +1,25 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+
+# The core's interface is the same for every instruction set, so the bindings compile once.
+add_library(varsort_bindings OBJECT
+  convert.cpp graph.cpp learn.cpp metrics.cpp moments.cpp runtime.cpp simulate.cpp sortability.cpp)
+target_include_directories(varsort_bindings PRIVATE ../include)
+target_link_libraries(varsort_bindings PUBLIC pybind11::module)
+target_compile_options(varsort_bindings PRIVATE $<$<CONFIG:Release>:-O2>)
+varsort_compile_settings(varsort_bindings)
+
+foreach(isa IN LISTS VARSORT_BUILT_ISAS)
+  python_add_library(_core_${isa} MODULE WITH_SOABI module.cpp)
+  target_compile_definitions(_core_${isa} PRIVATE VARSORT_MODULE=_core_${isa})
+  target_link_libraries(_core_${isa} PRIVATE varsort_bindings varsort_${isa})
+  varsort_compile_settings(_core_${isa})
+  install(TARGETS _core_${isa} DESTINATION varsort)
+endforeach()
+
+python_add_library(_probe MODULE WITH_SOABI probe.cpp)
+if(avx2 IN_LIST VARSORT_BUILT_ISAS)
+  target_compile_definitions(_probe PRIVATE VARSORT_X86)
+endif()
+varsort_compile_settings(_probe)
+install(TARGETS _probe DESTINATION varsort)

@@ -1,0 +1,71 @@
+// Conversions between Python objects and the core's types.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <initializer_list>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "varsort/varsort.hpp"
+
+namespace varsort::bindings {
+
+namespace py = pybind11;
+
+template <class T>
+using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
+
+// `array` is two-dimensional, aligned, and of float32 or float64.
+MatrixView view_of(const py::array& array);
+// Hands the matrix's memory to NumPy.
+py::array to_array(Matrix matrix);
+
+template <class T>
+py::array_t<T> to_array(const std::vector<T>& values) {
+  return py::array_t<T>(static_cast<py::ssize_t>(values.size()), values.data());
+}
+
+template <class T>
+std::vector<T> to_vector(const Array<T>& values) {
+  return {values.data(), values.data() + values.size()};
+}
+
+// `run` is (n_threads, progress or None, names or None), and must outlive the context.
+// The context also turns Ctrl-C into KeyboardInterrupt.
+Context make_context(const py::tuple& run);
+
+// Calls function(context) without the GIL.
+template <class Function>
+auto run_released(const py::tuple& run, const Function& function) {
+  const Context context = make_context(run);
+  const py::gil_scoped_release released;
+  return function(context);
+}
+
+template <class Enum>
+Enum choose(const char* argument, const py::handle& given,
+            std::initializer_list<std::pair<const char*, Enum>> choices) {
+  const bool is_text = py::isinstance<py::str>(given);
+  const std::string text = is_text ? given.cast<std::string>() : "";
+  for (const auto& [name, value] : choices) {
+    if (text == name) return value;
+  }
+  std::string message = std::string(argument) + " must be one of ";
+  for (const auto& choice : choices) message += std::string("'") + choice.first + "', ";
+  message += "but got " + py::repr(given).cast<std::string>();
+  if (is_text) throw py::value_error(message);
+  throw py::type_error(message);
+}
+
+void bind_graph(py::module_& module);
+void bind_moments(py::module_& module);
+void bind_simulate(py::module_& module);
+void bind_sortability(py::module_& module);
+void bind_learn(py::module_& module);
+void bind_metrics(py::module_& module);
+
+}  // namespace varsort::bindings

@@ -1,0 +1,57 @@
+#include "convert.hpp"
+
+namespace varsort::bindings {
+namespace {
+
+Graph from_edges(Index n_nodes, const Array<Node>& sources, const Array<Node>& targets,
+                 const Array<double>& weights, const Array<bool>& undirected,
+                 const py::tuple& run) {
+  std::vector<Edge> edges(sources.size());
+  for (py::ssize_t i = 0; i < sources.size(); ++i) {
+    edges[i] = {sources.at(i), targets.at(i), weights.at(i), undirected.at(i)};
+  }
+  return run_released(run, [&](const Context& context) { return Graph(n_nodes, edges, context); });
+}
+
+template <class T>
+py::array_t<T> field(const std::vector<Edge>& edges, T Edge::* member) {
+  py::array_t<T> values(static_cast<py::ssize_t>(edges.size()));
+  T* out = values.mutable_data();
+  for (const Edge& edge : edges) *out++ = edge.*member;
+  return values;
+}
+
+py::tuple edge_arrays(const Graph& graph) {
+  const std::vector<Edge> edges = graph.edges();
+  return py::make_tuple(field(edges, &Edge::source), field(edges, &Edge::target),
+                        field(edges, &Edge::weight), field(edges, &Edge::undirected));
+}
+
+}  // namespace
+
+void bind_graph(py::module_& module) {
+  py::class_<Graph>(module, "Graph", py::module_local())
+      .def_property_readonly("n_nodes", &Graph::n_nodes)
+      .def_property_readonly("n_edges", &Graph::n_edges)
+      .def_property_readonly("n_undirected", &Graph::n_undirected)
+      .def("is_dag", &Graph::is_dag)
+      .def("causal_order", &Graph::causal_order)
+      .def("weight",
+           [](const Graph& graph, Index source, Index target) {
+             const Link* link = graph.find(source, target);
+             return link ? link->weight : 0.0;
+           })
+      .def("edge_arrays", edge_arrays)
+      .def("to_matrix", [](const Graph& graph) { return to_array(graph.to_matrix()); })
+      .def("relabelled", [](const Graph& graph, const Array<Node>& label) {
+        return graph.relabelled(to_vector(label));
+      });
+  module.def("graph_from_edges", from_edges);
+  module.def("graph_from_adjacency", [](const py::array& adjacency, const py::tuple& run) {
+    const MatrixView view = view_of(adjacency);
+    return run_released(
+        run, [&](const Context& context) { return Graph::from_adjacency(view, context); });
+  });
+}
+
+}  // namespace varsort::bindings

@@ -1,0 +1,63 @@
+#include "convert.hpp"
+
+namespace varsort::bindings {
+namespace {
+
+using Pair = std::pair<double, double>;
+
+Noise noise_named(const py::handle& name) {
+  return choose<Noise>("noise", name,
+                       {{"gauss", Noise::gauss},
+                        {"exponential", Noise::exponential},
+                        {"gumbel", Noise::gumbel},
+                        {"uniform", Noise::uniform},
+                        {"laplace", Noise::laplace}});
+}
+
+Graph draw_dag(Index n_nodes, double edges_per_node, const py::handle& kind, Seed seed,
+               const py::tuple& run) {
+  const RandomDagOptions options{edges_per_node,
+                                 choose<GraphKind>("kind", kind,
+                                                   {{"er", GraphKind::er},
+                                                    {"sf", GraphKind::sf},
+                                                    {"sf-out", GraphKind::sf_out},
+                                                    {"chain", GraphKind::chain}}),
+                                 seed};
+  return run_released(
+      run, [&](const Context& context) { return random_dag(n_nodes, options, context); });
+}
+
+Model draw_model(const Graph& graph, Pair weights, const py::handle& noise, Pair noise_std,
+                 Seed seed, const py::tuple& run) {
+  ModelOptions options;
+  options.weights = {weights.first, weights.second};
+  options.noise = noise_named(noise);
+  options.noise_std = {noise_std.first, noise_std.second};
+  options.seed = seed;
+  return run_released(
+      run, [&](const Context& context) { return random_model(graph, options, context); });
+}
+
+py::array sample(const Model& model, Index n_samples, Seed seed, const py::tuple& run) {
+  return to_array(run_released(
+      run, [&](const Context& context) { return model.sample(n_samples, {seed}, context); }));
+}
+
+}  // namespace
+
+void bind_simulate(py::module_& module) {
+  py::class_<Model>(module, "Model", py::module_local())
+      .def_readonly("graph", &Model::graph)
+      .def_property_readonly("noise_std",
+                             [](const Model& model) { return to_array(model.noise_std); })
+      .def("sample", sample);
+  module.def("require_sample_fits", require_sample_fits);
+  module.def("random_dag", draw_dag);
+  module.def("random_model", draw_model);
+  module.def("linear_model", [](const Graph& weights, const py::handle& noise,
+                                const Array<double>& noise_std, const py::tuple& run) {
+    return linear_model(weights, noise_named(noise), to_vector(noise_std), make_context(run));
+  });
+}
+
+}  // namespace varsort::bindings

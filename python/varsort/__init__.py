@@ -1,0 +1,54 @@
+"""Find out whether a causal discovery benchmark can be gamed by sorting.
+
+Data ``X`` are n × d. In a graph, ``W[i, j] != 0`` means i → j. The truth comes before the estimate.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ._core import instruction_set as instruction_set
+
+if TYPE_CHECKING:
+    from ._audit import Audit as Audit
+    from ._audit import audit as audit
+    from ._data import Covariance as Covariance
+    from ._data import standardize as standardize
+    from ._graph import Graph as Graph
+    from ._metrics import shd as shd
+    from ._simulate import Model as Model
+    from ._simulate import linear_model as linear_model
+    from ._simulate import random_dag as random_dag
+    from ._simulate import random_model as random_model
+    from ._simulate import simulate as simulate
+    from ._sortability import sortability as sortability
+    from ._sortability import varsortability as varsortability
+    from ._sortnregress import sortnregress as sortnregress
+
+__version__ = "0.1.0"
+
+# Each module loads on first use, which keeps the import as quick as NumPy's.
+_EXPORTS = {
+    "_audit": ["Audit", "audit"],
+    "_data": ["Covariance", "standardize"],
+    "_graph": ["Graph"],
+    "_metrics": ["shd"],
+    "_simulate": ["Model", "linear_model", "random_dag", "random_model", "simulate"],
+    "_sortability": ["sortability", "varsortability"],
+    "_sortnregress": ["sortnregress"],
+}
+_SUBMODULES: list[str] = []
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+if not TYPE_CHECKING:
+    __all__ = ["instruction_set", *_HOMES, *_SUBMODULES]
+
+    def __getattr__(name: str) -> Any:
+        if name in _SUBMODULES:
+            return import_module(f".{name}", __name__)
+        if name not in _HOMES:
+            raise AttributeError(f"module 'varsort' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f".{_HOMES[name]}", __name__), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return sorted([*__all__, "__version__"])

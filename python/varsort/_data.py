@@ -1,0 +1,97 @@
+"""Data and covariance matrices as input."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arguments import as_integer
+from ._arrays import as_floats, as_real_array, as_square, column_names, comes_from, is_frame
+from ._names import Names, as_names, positions_of, unless_positions
+from ._run import Progress, Run
+
+
+class Covariance:
+    """A covariance matrix, which stands in for ``X`` wherever second moments suffice.
+
+    Parameters
+    ----------
+    matrix : (d, d) array or labelled frame
+        Symmetric and positive semi-definite. It is copied.
+    n_samples : int or None
+        The number of rows behind it. With None, methods that need it say so.
+    names : sequence, optional
+        One for each variable. For a labelled frame, they put its labels in order.
+    """
+
+    def __init__(
+        self, matrix: Any, n_samples: int | None, names: Iterable[Hashable] | None = None
+    ) -> None:
+        values, labels = as_square("the covariance matrix", matrix)
+        if names is not None:
+            given = as_names("names", names, len(values))
+            if labels is not None:
+                order = positions_of(given, labels, "names", "the covariance matrix")
+                values = values[np.ix_(order, order)]
+            labels = unless_positions(given)
+        self._matrix = as_floats(values).copy()
+        self._matrix.flags.writeable = False
+        self._names = labels
+        count = None if n_samples is None else as_integer("n_samples", n_samples)
+        self._moments = _core.moments_of_covariance(self._matrix, count, Run().core(labels))
+
+    @property
+    def matrix(self) -> NDArray[Any]:
+        """The (d, d) matrix, read-only."""
+        return self._matrix
+
+    @property
+    def n_samples(self) -> int | None:
+        return self._moments.n_samples
+
+    @property
+    def names(self) -> Names | None:
+        return self._names
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self._matrix, dtype=dtype)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Covariance, (self._matrix, self.n_samples, self._names)
+
+    def __repr__(self) -> str:
+        return f"<Covariance of {len(self._matrix)} variables, n_samples={self.n_samples}>"
+
+
+def as_data(X: Any) -> tuple[NDArray[Any], Names | None]:
+    names = column_names("X", X)
+    return as_floats(as_real_array("X", X, 2, names)), names
+
+
+def as_moments(X: Any, run: Run) -> tuple[_core.Moments, Names | None]:
+    if isinstance(X, Covariance):
+        return X._moments, X._names
+    values, names = as_data(X)
+    return _core.moments_of_data(values, run.core(names, 0, 0)), names
+
+
+def standardize(X: Any, *, n_threads: int | None = None, progress: Progress = False) -> Any:
+    """Return a float64 copy of ``X`` whose columns have mean 0 and variance 1 (divisor n).
+
+    An array gives an array, a frame gives a frame with the same labels, and a `Covariance`
+    gives the `Covariance` of the correlations. A constant column is an error.
+    """
+    with Run(n_threads, progress) as run:
+        if isinstance(X, Covariance):
+            X._moments.standardized(run.core(X.names))  # Refuses a constant variable.
+            deviations = np.sqrt(np.diag(X.matrix))
+            return Covariance(X.matrix / deviations / deviations[:, None], X.n_samples, X.names)
+        values, names = as_data(X)
+        result = _core.standardize(values, run.core(names))
+    if comes_from(X, "pandas"):
+        return type(X)(result, index=X.index, columns=X.columns, copy=False)
+    return type(X)(result, schema=X.columns, orient="row") if is_frame(X) else result

@@ -1,0 +1,214 @@
+"""Every form in which a graph can be given."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arguments import as_integer
+from ._arrays import as_floats, as_real_array, as_square, comes_from, is_frame
+from ._names import (
+    NameIndex,
+    Names,
+    as_names,
+    list_names,
+    loosely,
+    positions_among_unnamed,
+    positions_of,
+    unless_positions,
+)
+from ._run import Run
+
+
+class Parts(NamedTuple):
+    core: _core.Graph
+    names: Names | None
+    # False for an edge list or a networkx graph, whose names come in no meaningful order and may
+    # leave out isolated nodes.
+    is_ordered: bool = True
+
+
+def _build(
+    count: int,
+    sources: Any,
+    targets: Any,
+    weights: Any,
+    names: Names | None,
+    undirected: Any = False,
+) -> _core.Graph:
+    marks = np.broadcast_to(undirected, len(sources))
+    return _core.graph_from_edges(count, sources, targets, weights, marks, Run().core(names))
+
+
+def _split_edges(argument: str, edges: Any) -> tuple[Any, NDArray[Any]]:
+    """Return the (m, 2) ends, as an integer array or as nested lists, and the m weights."""
+    if is_frame(edges):
+        edges = zip(*(edges[column].to_list() for column in edges.columns), strict=True)
+    if isinstance(edges, np.ndarray) and edges.dtype.kind in "iu" and edges.shape[1:] == (2,):
+        return edges, np.ones(len(edges))
+    if isinstance(edges, (str, bytes)) or not isinstance(edges, Iterable):
+        raise TypeError(f"{argument} must be a sequence of edges, got {edges!r}")
+    ends, weights = [], []
+    for edge in edges.tolist() if isinstance(edges, np.ndarray) else edges:
+        if not isinstance(edge, (tuple, list, np.ndarray)) or len(edge) not in (2, 3):
+            raise ValueError(
+                f"{argument} must hold (source, target) or (source, target, weight), got {edge!r}"
+            )
+        ends.append((edge[0], edge[1]))
+        weights.append(edge[2] if len(edge) == 3 else 1.0)
+    return ends, as_real_array(f"the weights of {argument}", weights, 1)
+
+
+def locate_ends(argument: str, ends: Any, names: Names | None, count: int) -> NDArray[Any]:
+    """Turn (m, 2) ends into positions."""
+    if names is None and isinstance(ends, np.ndarray) and ((ends >= 0) & (ends < count)).all():
+        return ends
+    flat = (
+        ends.ravel().tolist()
+        if isinstance(ends, np.ndarray)
+        else [end for pair in ends for end in pair]
+    )
+    if names is None and all(type(end) is int and 0 <= end < count for end in flat):
+        return np.array(flat, dtype=np.int64).reshape(-1, 2)
+    index = NameIndex(names or range(count))
+    positions = [index.find(end) for end in flat]
+    if None in positions:
+        known = list_names(names) if names else f"0 to {count - 1}"
+        raise ValueError(
+            f"{argument} names {flat[positions.index(None)]!r}, but the nodes are {known}"
+        )
+    return np.array(positions, dtype=np.int64).reshape(-1, 2)
+
+
+def from_edges(edges: Any, nodes: int | Iterable[Hashable] | None, undirected: Any = ()) -> Parts:
+    groups = {
+        "edges": _split_edges("edges", edges),
+        "undirected": _split_edges("undirected", undirected),
+    }
+    names: Names | None = None
+    if nodes is None:
+        seen = dict.fromkeys(end for ends, _ in groups.values() for pair in ends for end in pair)
+        names = as_names("edges", list(seen))
+        count = len(names)
+    elif isinstance(nodes, Iterable):
+        names = as_names("nodes", nodes)
+        count, names = len(names), unless_positions(names)
+    else:
+        count = as_integer("nodes", nodes)
+    located = [locate_ends(argument, ends, names, count) for argument, (ends, _) in groups.items()]
+    ends = np.concatenate(located)
+    weights = np.concatenate([weights for _, weights in groups.values()])
+    marks = np.arange(len(ends)) >= len(located[0])
+    parts = Parts(_build(count, ends[:, 0], ends[:, 1], weights, names, marks), names)
+    return without_order(parts) if nodes is None else parts
+
+
+def without_order(parts: Parts) -> Parts:
+    """Mark the names as having no order. Integers are sorted, so that matrices read well."""
+    names = parts.names if parts.names is not None else tuple(range(parts.core.n_nodes))
+    if all(isinstance(name, Integral) for name in names):
+        ordered = tuple(sorted(names))  # type: ignore[type-var]
+        return Parts(
+            arrange(parts, "the graph", ordered, len(names), "it"), unless_positions(ordered), False
+        )
+    return Parts(parts.core, names, False)
+
+
+def _from_networkx(graph: Any) -> Parts:
+    directed: list[Any] = []
+    undirected: list[Any] = []
+    for source, target, data in graph.edges(data=True):
+        is_directed = graph.is_directed() and not data.get("undirected", False)
+        (directed if is_directed else undirected).append((source, target, data.get("weight", 1.0)))
+    return without_order(from_edges(directed, list(graph.nodes), undirected))
+
+
+def _from_sparse(argument: str, matrix: Any, names: Names | None) -> _core.Graph:
+    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(f"{argument} must be a square matrix, got shape {matrix.shape}")
+    try:
+        # SciPy's conversions trust the index arrays, and its checks change them.
+        entries = matrix.copy()
+        if hasattr(entries, "check_format"):
+            entries.check_format(full_check=True)
+        entries = entries.tocoo().tocsr().tocoo()
+    except ValueError as error:
+        raise ValueError(f"{argument} is a malformed sparse matrix: {error}") from error
+    weights = as_real_array(argument, entries.data, 1)
+    return _build(matrix.shape[0], entries.row, entries.col, weights, names)
+
+
+def _from_dense(matrix: NDArray[Any], names: Names | None) -> _core.Graph:
+    if matrix.dtype.kind == "f":
+        return _core.graph_from_adjacency(as_floats(matrix), Run().core(names))
+    sources, targets = np.divmod(np.flatnonzero(matrix != 0), max(len(matrix), 1))
+    return _build(len(matrix), sources, targets, matrix[sources, targets], names)
+
+
+def _is_edge_list(value: Any) -> bool:
+    if is_frame(value):
+        return [loosely(name) for name in value.columns[:2]] == ["source", "target"]
+    if not isinstance(value, (list, tuple)) or not value:
+        return False
+    return isinstance(value[0], (list, tuple)) and any(isinstance(end, str) for end in value[0][:1])
+
+
+def read_parts(argument: str, value: Any, names: Iterable[Hashable] | None = None) -> Parts:
+    """Read any graph input. `names` label an unnamed one, and put a named one in order."""
+    given = None if names is None else as_names("names", names)
+    if hasattr(value, "_parts") and isinstance(value._parts, Parts):
+        parts: Parts = value._parts
+    elif comes_from(value, "networkx"):
+        parts = _from_networkx(value)
+    elif _is_edge_list(value):
+        parts = from_edges(value, None)
+    elif comes_from(value, "scipy.sparse"):
+        labels = None if given is None else as_names("names", given, value.shape[0])
+        parts = Parts(_from_sparse(argument, value, labels), None)
+    else:
+        matrix, own = as_square(argument, value)
+        labels = own if own or given is None else as_names("names", given, len(matrix))
+        parts = Parts(_from_dense(matrix, labels), own)
+    if given is None:
+        return parts
+    return Parts(arrange(parts, argument, given, len(given), "names"), unless_positions(given))
+
+
+def arrange(parts: Parts, who: str, names: Names | None, count: int, where: str) -> _core.Graph:
+    """Put a graph's nodes in the order of another input, which has `count` nodes."""
+    core, own, is_ordered = parts
+    if own == names and core.n_nodes == count:
+        return core
+    if own is not None and names is not None:
+        positions = positions_of(own, names, who, where)
+        if is_ordered and len(own) < count:
+            positions_of(names, own, where, who)
+    elif core.n_nodes > count or (is_ordered and core.n_nodes != count):
+        raise ValueError(f"{who} has {core.n_nodes} nodes, but {where} has {count}")
+    elif own is not None:
+        positions = positions_among_unnamed(own, count, is_ordered, who, where)
+    elif names is not None:
+        theirs = positions_among_unnamed(names, count, True, where, who)
+        positions = np.argsort(theirs)[: core.n_nodes].tolist()
+    else:
+        positions = list(range(core.n_nodes))
+    if core.n_nodes == count:
+        return core.relabelled(positions)
+    sources, targets, weights, undirected = core.edge_arrays()
+    moved = np.array(positions, dtype=np.int64)
+    return _build(count, moved[sources], moved[targets], weights, names, undirected)
+
+
+def arrange_pair(truth: Any, estimate: Any) -> tuple[_core.Graph, _core.Graph, Names | None]:
+    """Put two graphs on the same nodes, in the same order."""
+    first, second = read_parts("truth", truth), read_parts("estimate", estimate)
+    if not first.is_ordered and (second.is_ordered or second.core.n_nodes > first.core.n_nodes):
+        core = arrange(first, "truth", second.names, second.core.n_nodes, "estimate")
+        return core, second.core, second.names
+    core = arrange(second, "estimate", first.names, first.core.n_nodes, "truth")
+    return first.core, core, first.names

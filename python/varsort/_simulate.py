@@ -1,0 +1,161 @@
+"""Random graphs, models and samples."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arguments import Seed, as_choice, as_integer, as_range, as_real, as_seed
+from ._arrays import per_node
+from ._graph import Graph, wrap
+from ._graph_input import read_parts
+from ._names import Names
+from ._run import Progress, Run
+
+
+class Model:
+    """The equations X_j = f_j(parents) + N_j, from `random_model` or `linear_model`."""
+
+    def __init__(self, core: _core.Model, names: Names | None, remake: Callable[[], Model]) -> None:
+        self._core = core
+        self._graph = wrap(core.graph, names)
+        self._remake = remake
+
+    @property
+    def graph(self) -> Graph:
+        """The DAG, whose weights are the coefficients. Its nodes are a sample's columns."""
+        return self._graph
+
+    @property
+    def noise_std(self) -> NDArray[np.float64]:
+        """The standard deviation of each node's noise."""
+        return self._core.noise_std
+
+    def sample(
+        self,
+        n_samples: int,
+        *,
+        seed: Seed = None,
+        n_threads: int | None = None,
+        progress: Progress = False,
+    ) -> NDArray[np.float64]:
+        """Draw an (n_samples, d) array, in Fortran order.
+
+        For one seed, a longer sample starts with the rows of a shorter one.
+        """
+        count = as_integer("n_samples", n_samples)
+        with Run(n_threads, progress) as run:
+            return self._core.sample(count, as_seed(seed), run.core(self.graph.names))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._remake, ()
+
+    def __repr__(self) -> str:
+        return f"<Model with {self.graph.n_nodes} nodes and {self.graph.n_edges} edges>"
+
+
+def random_dag(
+    n_nodes: int, edges_per_node: float = 2, *, kind: str = "er", seed: Seed = None
+) -> Graph:
+    """Draw a DAG with unit weights and shuffled labels.
+
+    Parameters
+    ----------
+    n_nodes : int
+    edges_per_node : float
+        The k of ER-k, which has exactly ``round(k * n_nodes)`` edges. In a scale-free graph, the
+        number of old nodes that each new one is joined to.
+    kind : {"er", "sf", "sf-out", "chain"}
+        In "sf" the hubs have many parents, and in "sf-out" many children.
+    seed : int, optional
+        Gives the same graph on every platform.
+    """
+    count, density = as_integer("n_nodes", n_nodes), as_real("edges_per_node", edges_per_node)
+    return wrap(_core.random_dag(count, density, kind, as_seed(seed), Run().core()))
+
+
+def random_model(
+    graph: Any,
+    *,
+    mechanism: str = "linear",
+    weights: float | tuple[float, float] = (0.5, 2.0),
+    noise: str = "gauss",
+    noise_std: float | tuple[float, float] = 1.0,
+    scaling: str = "raw",
+    seed: Seed = None,
+) -> Model:
+    """Draw a model on a DAG. The graph's own weights are not used.
+
+    Parameters
+    ----------
+    graph : Graph or any graph input
+    weights : (low, high)
+        A weight's magnitude is uniform in this range, and its sign is fair.
+    noise : {"gauss", "exponential", "gumbel", "uniform", "laplace"}
+        Each has mean 0 and the standard deviation `noise_std`.
+    noise_std : float or (low, high)
+        With a range, each node draws its own.
+    seed : int, optional
+    """
+    as_choice("mechanism", mechanism, ["linear"])
+    as_choice("scaling", scaling, ["raw"])
+    core, names, _ = read_parts("graph", graph)
+    seed = as_seed(seed)
+    weights, noise_std = as_range("weights", weights), as_range("noise_std", noise_std)
+    model = _core.random_model(core, weights, noise, noise_std, seed, Run().core(names))
+    options: dict[str, Any] = {"weights": weights, "noise": noise, "noise_std": noise_std}
+    return Model(model, names, partial(random_model, wrap(core, names), seed=seed, **options))
+
+
+def linear_model(weights: Any, *, noise: str = "gauss", noise_std: Any = 1.0) -> Model:
+    """Make the linear model X = X @ weights + N.
+
+    Parameters
+    ----------
+    weights : Graph or any graph input
+        A DAG.
+    noise : {"gauss", "exponential", "gumbel", "uniform", "laplace"}
+    noise_std : float, or one for each node
+        A mapping or a pandas Series is matched by name.
+    """
+    core, names, _ = read_parts("weights", weights)
+    if isinstance(noise_std, Real):
+        levels = np.full(core.n_nodes, as_real("noise_std", noise_std))
+    else:
+        levels = per_node("noise_std", noise_std, names, core.n_nodes)
+    model = _core.linear_model(core, noise, levels, Run().core(names))
+    return Model(
+        model, names, partial(linear_model, wrap(core, names), noise=noise, noise_std=levels)
+    )
+
+
+def simulate(
+    n_nodes: int,
+    n_samples: int,
+    *,
+    edges_per_node: float = 2,
+    kind: str = "er",
+    seed: Seed = None,
+    n_threads: int | None = None,
+    progress: Progress = False,
+    **model_options: Any,
+) -> tuple[NDArray[np.float64], Graph]:
+    """Call `random_dag`, `random_model` and `Model.sample` with one seed.
+
+    Returns
+    -------
+    X : (n_samples, n_nodes) array
+    graph : Graph
+        The model's graph.
+    """
+    seed = as_seed(seed)
+    _core.require_sample_fits(as_integer("n_samples", n_samples), as_integer("n_nodes", n_nodes))
+    graph = random_dag(n_nodes, edges_per_node, kind=kind, seed=seed)
+    model = random_model(graph, seed=seed, **model_options)
+    return model.sample(n_samples, seed=seed, n_threads=n_threads, progress=progress), model.graph

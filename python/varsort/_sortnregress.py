@@ -1,0 +1,108 @@
+"""The baseline that exposes a sortable benchmark."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arguments import Seed, as_choice, as_flag, as_real, as_seed
+from ._arrays import per_node
+from ._data import as_moments
+from ._graph import Graph, wrap
+from ._names import Names, as_names, positions_of
+from ._run import Progress, Run
+
+ORDERS = tuple(sign + name for sign in ("", "-") for name in ("variance", "random"))
+
+
+def _ranks(order: Any, names: Names | None, count: int) -> NDArray[np.intp]:
+    """Each node's place in a given order, which holds names, or else positions."""
+    nodes = as_names("order", order, count)
+    by_position = all(type(node) is int for node in nodes) and not set(nodes) <= set(names or ())
+    return np.argsort(
+        positions_of(nodes, range(count) if by_position else names or range(count), "order", "X")
+    )
+
+
+@overload
+def sortnregress(X: Any, *, full_output: Literal[False] = False, **options: Any) -> Graph: ...
+@overload
+def sortnregress(
+    X: Any, *, full_output: Literal[True], **options: Any
+) -> tuple[Graph, dict[str, Any]]: ...
+def sortnregress(  # type: ignore[misc]
+    X: Any,
+    *,
+    order: Any = "variance",
+    scores: Any = None,
+    selection: str = "adaptive-bic",
+    threshold: float = 0.0,
+    refit: bool = False,
+    seed: Seed = None,
+    full_path: bool = False,
+    full_output: bool = False,
+    n_threads: int | None = None,
+    progress: Progress = False,
+) -> Graph | tuple[Graph, dict[str, Any]]:
+    """Sort the nodes by a score, and regress each on those before it.
+
+    Parameters
+    ----------
+    X : (n, d) data or Covariance
+        If n < 1.2 d, each node first keeps its n / log n most correlated predecessors.
+    order : {"variance", "random"} or sequence of nodes
+        A leading "-" reverses a named order.
+    scores : (d,) array, mapping or pandas Series, optional
+        Sort by these, lowest first, in place of `order`.
+    selection : {"adaptive-bic", "bic-2021", "ols"}
+        The adaptive lasso's knot with the least RSS / σ² + log(n) df, as in CausalDisco; the plain
+        lasso's with the least RSS / Var(y) + log(n) df, as in the 2021 study; or no selection.
+    threshold : float
+        Drop weights of smaller magnitude.
+    refit : bool
+        Replace the remaining edges' weights by least squares.
+    seed : int, optional
+        Breaks ties, and draws the random order.
+    full_path : bool
+        Follow each lasso path to its end, which checks the early stop and is far slower.
+    full_output : bool
+        Also return a dict with ``order``, ``screened`` and ``used_qr``.
+
+    Returns
+    -------
+    Graph
+        A weighted DAG with the data's names.
+    """
+    is_named = isinstance(order, str)
+    if scores is not None and not (is_named and order == "variance"):
+        raise ValueError(f"give order or scores, not both; got order={order!r}")
+    rule = as_choice("order", order, ORDERS) if is_named else "variance"
+    with Run(n_threads, progress) as run:
+        moments, names = as_moments(X, run)
+        if scores is not None:
+            scores = per_node("scores", scores, names, moments.n_nodes)
+        elif not is_named:
+            scores = _ranks(order, names, moments.n_nodes)
+        result = _core.sortnregress(
+            moments,
+            rule.lstrip("-"),
+            scores,
+            rule[0] == "-",
+            selection,
+            as_real("threshold", threshold),
+            as_flag("refit", refit),
+            as_flag("full_path", full_path),
+            as_seed(seed),
+            run.core(names),
+        )
+    graph = wrap(result.graph, names)
+    if not as_flag("full_output", full_output):
+        return graph
+    return graph, {
+        "order": graph._label(result.order),
+        "screened": result.screened,
+        "used_qr": result.used_qr,
+    }
