@@ -1,0 +1,57 @@
+"""sortnregress by LARS on the Gram matrix."""
+
+import numpy as np
+
+
+def lasso_path(gram, products):
+    """Yield the coefficients at each knot of the lasso path."""
+    beta, active = np.zeros(len(gram)), np.zeros(len(gram), bool)
+    penalty = np.abs(products).max()
+    active[np.abs(products).argmax()] = True
+    yield beta
+    while penalty > 0:
+        correlations = products - gram @ beta
+        direction = np.zeros_like(beta)
+        direction[active] = np.linalg.solve(gram[active][:, active], np.sign(correlations[active]))
+        slopes = gram @ direction
+        with np.errstate(divide="ignore", invalid="ignore"):
+            rises = (penalty - correlations) / (1 - slopes), (penalty + correlations) / (1 + slopes)
+            steps = np.where(active, -beta / direction, rises)
+        steps = np.where(steps > 1e-9 * penalty, steps, np.inf).min(0)
+        changed, step = steps.argmin(), min(steps.min(), penalty)
+        beta, penalty = beta + step * direction, penalty - step
+        if penalty > 0:
+            beta[changed] = 0
+            active[changed] = not active[changed]
+        yield beta
+
+
+def select(gram, products, total, n, selection):
+    """Return one target's coefficients, from its centred sums of products."""
+    ols = np.linalg.solve(gram, products)
+    if selection == "ols":
+        return ols
+    if selection == "adaptive-bic":
+        scale, variance = np.abs(ols), (total - ols @ products) / (n - len(ols) - 1)
+    else:
+        scale, variance = 1 / np.sqrt(np.diag(gram)), total / n
+    knots = np.array(list(lasso_path(gram * np.outer(scale, scale), products * scale))) * scale
+    rss = total - 2 * knots @ products + ((knots @ gram) * knots).sum(1)
+    return knots[np.argmin(rss / variance + np.log(n) * (knots != 0).sum(1))]
+
+
+def sortnregress(X, scores=None, selection="adaptive-bic"):
+    n, d = X.shape
+    X = X - X.mean(0)
+    gram = X.T @ X
+    order = np.argsort(np.diag(gram) if scores is None else scores)
+    W = np.zeros((d, d))
+    for k, target in enumerate(order[1:], 1):
+        kept = order[:k]
+        if n < 1.2 * d:
+            strength = np.abs(gram[kept, target]) / np.sqrt(gram[kept, kept])
+            kept = kept[np.argsort(-strength)[: min(int(n / np.log(n)), n - 2)]]
+        W[kept, target] = select(
+            gram[np.ix_(kept, kept)], gram[kept, target], gram[target, target], n, selection
+        )
+    return W
