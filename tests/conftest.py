@@ -1,0 +1,13 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder of public data sets, which are not part of the project."""
+    folder = os.environ.get("VARSORT_TEST_DATA")
+    if not folder:
+        pytest.skip("set VARSORT_TEST_DATA to the folder of public data sets")
+    return Path(folder)

@@ -1,0 +1,120 @@
+import _thread
+import os
+import subprocess
+import sys
+import threading
+from functools import cache
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import varsort
+
+
+@cache
+def data(d, n, density=2):
+    return varsort.simulate(d, n, edges_per_node=density, seed=0)
+
+
+def dense_sortability(d, measure="path_lengths", **run):
+    return varsort.sortability(
+        np.sin(np.arange(d)), varsort.random_dag(d, 40, seed=0), measure=measure, **run
+    )
+
+
+THREADED = {
+    "sample": lambda **run: varsort.simulate(300, 5000, seed=0, **run)[0],
+    "standardize": lambda **run: varsort.standardize(data(30, 100_000)[0], **run),
+    "tall": lambda **run: varsort.sortnregress(data(30, 100_000)[0], **run),
+    "wide": lambda **run: varsort.sortnregress(data(800, 1100)[0], **run),
+    "screened": lambda **run: varsort.sortnregress(data(300, 100)[0], **run),
+    "qr": lambda **run: varsort.sortnregress(data(600, 800, 6)[0], **run),
+    "walk": lambda **run: varsort.varsortability(*data(30_000, 10), **run),
+    "sweep": lambda **run: dense_sortability(600, **run),
+    "all paths": lambda **run: dense_sortability(600, "all_paths", **run),
+}
+
+# Each of these runs for far longer than a test waits.
+ENDLESS = {
+    "sortnregress": lambda **run: varsort.sortnregress(data(2500, 3000)[0], full_path=True, **run),
+    "sortability": lambda **run: dense_sortability(60_000, **run),
+}
+
+
+@pytest.mark.parametrize("name", THREADED)
+def test_threads_change_no_bit(name):
+    assert_array_equal(
+        np.asarray(THREADED[name](n_threads=1)), np.asarray(THREADED[name](n_threads=3))
+    )
+
+
+@pytest.mark.parametrize("n_threads", [1, 2])
+@pytest.mark.parametrize("name", ENDLESS)
+def test_ctrl_c_stops_the_core(name, n_threads):
+    seen = []
+
+    # The signal comes once the core is at work, and `seen.append` runs no Python that could raise.
+    def interrupt():
+        while not seen:
+            threading.Event().wait(0.01)
+        _thread.interrupt_main()
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        ENDLESS[name](n_threads=n_threads, progress=seen.append)
+    assert seen[-1] < 0.9
+
+
+def test_progress_rises_to_one(capsys):
+    seen = []
+    dense_sortability(15_000, progress=seen.append)
+    assert seen == sorted(seen)
+    assert 0 <= seen[0] < seen[-1] == 1
+    dense_sortability(100, progress=True)
+    printed = capsys.readouterr()
+    assert not printed.out
+    assert "%" in printed.err
+
+
+def run_python(code, **environment):
+    command = [sys.executable, "-c", code]
+    return subprocess.run(
+        command, env=os.environ | environment, capture_output=True, text=True, timeout=120
+    )
+
+
+def test_threads_work_after_fork():
+    code = """if True:
+        import os, varsort
+        X, _ = varsort.simulate(400, 1000, seed=0)
+        before = varsort.sortnregress(X, n_threads=2)
+        if os.fork() == 0:
+            os._exit(7 if varsort.sortnregress(X, n_threads=2) == before else 1)
+        print(os.waitstatus_to_exitcode(os.wait()[1]))"""
+    assert run_python(code).stdout == "7\n"
+
+
+def test_the_core_functions_load_only_numpy():
+    code = """if True:
+        import sys, numpy
+        before = set(sys.modules)
+        import varsort
+        varsort.sortnregress(varsort.simulate(5, 9)[0])
+        loaded = {name.split(".")[0] for name in set(sys.modules) - before}
+        print(*loaded - sys.stdlib_module_names)"""
+    assert set(run_python(code).stdout.split()) - {"numpy"} == {"varsort"}
+
+
+def test_the_instruction_set_can_be_chosen():
+    code = "import varsort; print(varsort.instruction_set())"
+    assert run_python(code, VARSORT_ISA="baseline").stdout == "baseline\n"
+    assert "must be one of baseline" in run_python(code, VARSORT_ISA="mmx").stderr
+    assert varsort.instruction_set() == os.environ.get(
+        "VARSORT_ISA", varsort._probe.supported()[-1]
+    )
+
+
+def test_the_default_thread_count_follows_omp_num_threads():
+    code = "from varsort import _core; print(_core.default_thread_count())"
+    assert run_python(code, OMP_NUM_THREADS="5").stdout == "5\n"
