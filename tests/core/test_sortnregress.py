@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from CausalDisco.baselines import sort_regress
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.linalg import hadamard
 
 import exact
 import varsort
@@ -228,3 +229,16 @@ def test_a_sum_of_columns_is_named():
 def test_bad_options(options, words):
     with pytest.raises((ValueError, TypeError), match=words):
         sortnregress(simulate(5, 20, seed=0)[0], **options)
+
+
+@pytest.mark.parametrize("selection", ["adaptive-bic", "bic-2021"])
+def test_exact_zeros_are_not_edges_in_any_units(selection):
+    for seed in range(600, 800):
+        mixing = np.eye(8) + np.triu(np.random.default_rng(seed).integers(-1, 2, (8, 8)), 1)
+        X = hadamard(32)[:, 1:9] @ mixing
+        W = sortnregress(X, order=range(8), selection=selection)
+        assert_array_equal(sortnregress(3 * X, order=range(8), selection=selection) != 0, W != 0)
+        model = varsort.random_model(varsort.random_dag(20, seed=seed), weights=1, seed=seed)
+        mixing = np.linalg.inv(np.eye(20) - model.graph)
+        W = sortnregress(Covariance(mixing.T @ mixing, 10**5), selection=selection, seed=0)
+        assert abs(W.to_scipy().data).min() > 1e-9

@@ -11,8 +11,6 @@ namespace {
 
 // Knots, or a coefficient's two parts, that agree this closely are taken as equal.
 constexpr double kTie = 1e-11;
-// A standardized coefficient this small is below the resolution of the data.
-constexpr double kRounding = 4e-15;
 
 }  // namespace
 
@@ -30,7 +28,7 @@ void LassoPath::start(Geometry geometry, Index target, Index n_candidates, doubl
   slopes_.clear();
   penalties_.clear();
   lambda_ = std::numeric_limits<double>::infinity();
-  curvature_ = fitted_norm_ = 0;
+  curvature_ = 0;
   event_ = {lambda_, -1, -1};
 }
 
@@ -42,18 +40,19 @@ bool LassoPath::advance() {
     if (n_idle_steps > 100 * width_) fail("the lasso path is stuck on a tie at lambda ", lambda_);
   }
   lambda_ = event_.lambda;
+  squared_rounding_ = fit_.squared_rounding();
   n_nonzero_ = 0;
-  fitted_norm_ = 0;
   for (Index slot = 0; slot < fit_.size(); ++slot) {
     n_nonzero_ += !is_zero(slot);
-    fitted_norm_ += penalties_[slot] * fit_.coefficients()[slot];
   }
   return true;
 }
 
 bool LassoPath::is_zero(Index slot) const {
   const double fitted = fit_.coefficients()[slot];
-  return std::abs(fitted - lambda_ * slopes_[slot]) <= kTie * std::abs(fitted) + kRounding;
+  const double value = fitted - lambda_ * slopes_[slot];
+  return std::abs(value) <= kTie * std::abs(fitted) ||
+         value * value <= squared_rounding_ * fit_.inflations()[slot];
 }
 
 void LassoPath::apply(const Event& event) {

@@ -28,8 +28,6 @@ class LassoPath {
   double lambda() const { return lambda_; }
   // The residual variance above the floor.
   double excess() const { return fit_.excess() + lambda_ * lambda_ * curvature_; }
-  // sum |b_j| / weight_j
-  double weighted_norm() const { return fitted_norm_ - lambda_ * curvature_; }
   Index n_nonzero() const { return n_nonzero_; }
   void copy_terms(std::vector<Term>& terms) const;
 
@@ -48,7 +46,7 @@ class LassoPath {
   SubsetRegression fit_;
   const double* weights_ = nullptr;
   Index width_ = 0, n_nonzero_ = 0;
-  double lambda_ = 0, curvature_ = 0, fitted_norm_ = 0;
+  double lambda_ = 0, curvature_ = 0, squared_rounding_ = 0;
   Event event_{};
   // For each member: how its coefficient falls with lambda, and sign / weight.
   std::vector<double> slopes_, penalties_;

@@ -31,9 +31,9 @@ void reflect(Dense& matrix, Index n_rows, Index width, const double* v) {
 
 void SubsetRegression::reserve(Index n_members) {
   if (n_members > combinations_.rows()) {
-    const Index capacity = padded(std::max<Index>(16, 2 * n_members));
+    const Index capacity = padded(std::max<Index>(16, n_members * 3 / 2));
     grow(combinations_, capacity, capacity);
-    grow(small_, 3, capacity);
+    grow(small_, 4, capacity);
   }
   if (geometry_.factor) grow(basis_, combinations_.rows(), wide_.cols());
 }
@@ -49,6 +49,7 @@ void SubsetRegression::start(Geometry geometry, Index target, Index n_candidates
   for (Index j = 0; j < used; j += kLanes) {
     for (Index i = 0; i < size(); ++i) store(combinations_[i] + j, Doubles{});
     store(small_[0] + j, Doubles{});
+    store(small_[3] + j, Doubles{});
   }
   members_.clear();
   if (geometry.factor) {
@@ -71,6 +72,19 @@ void SubsetRegression::add(Index candidate) {
   } else {
     add_from_gram(candidate);
   }
+  for (Index j = 0; j < size(); j += kLanes) {
+    store(small_[3] + j, load(small_[3] + j) + load(direction() + j) * load(direction() + j));
+  }
+}
+
+double SubsetRegression::squared_rounding() const {
+  constexpr double kRounding = 4e-15;
+  Doubles squares{}, inflation{};
+  for (Index j = 0; j < size(); j += kLanes) {
+    squares += load(coefficients() + j) * load(coefficients() + j);
+    inflation += load(inflations() + j);
+  }
+  return kRounding * kRounding * (1 + sum(squares)) * (geometry_.factor ? 0.01 : sum(inflation));
 }
 
 void SubsetRegression::add_from_gram(Index candidate) {
@@ -183,6 +197,23 @@ void SubsetRegression::overlaps_from_factor(const double* unit) {
   excess_ = dot(residual, residual, width_);
 }
 
+void SubsetRegression::reduce_unexplained(double* variances) const {
+  for (Index j = 0; j < width_; j += kLanes) {
+    const Doubles before = load(variances + j), overlap = load(overlaps() + j);
+    // The floor tells a variance lost in rounding from one that was 0 already.
+    store(variances + j, before == 0 ? before : max(before - overlap * overlap, broadcast(1e-300)));
+  }
+  if (!geometry_.factor) return;
+  // The subtraction has cancelled wherever little is left, so those are computed afresh.
+  std::vector<double> column(width_), unused(padded(size()));
+  for (Index j = 0; j < n_candidates_; ++j) {
+    if (variances[j] == 0 || variances[j] > 1e-6) continue;
+    for (Index i = 0; i < n_candidates_; ++i) column[i] = (*geometry_.factor)[i][j];
+    project_out(column.data(), size(), unused.data(), 1);
+    variances[j] = dot(column.data(), column.data(), width_);
+  }
+}
+
 void SubsetRegression::remove(Index slot) {
   const Index count = size(), last = count - 1, length = padded(count);
   // Turn the basis until only its last vector draws on the leaving member.
@@ -217,6 +248,7 @@ void SubsetRegression::remove(Index slot) {
   std::fill_n(combinations_[last], length, 0.0);
   for (Index i = 0; i < last; ++i) fill_slot(combinations_[i]);
   fill_slot(small_[0]);
+  fill_slot(small_[3]);
   members_[slot] = members_[last];
   members_.pop_back();
 }

@@ -30,6 +30,10 @@ class SubsetRegression {
   const double* coefficients() const { return small_[0]; }
   // Each candidate's inner product with the residual.
   const double* correlations() const { return wide_[0]; }
+  // How far rounding may have moved a member's coefficient: its square is this times inflations().
+  double squared_rounding() const;
+  // For each member, the largest variance inflation factor that it has had.
+  const double* inflations() const { return small_[3]; }
   // The residual variance above the floor.
   double excess() const { return excess_; }
 
@@ -37,6 +41,10 @@ class SubsetRegression {
   // removal, and as its inner product with each candidate.
   const double* direction() const { return small_[1]; }
   const double* overlaps() const { return wide_[1]; }
+
+  // After add(): updates each candidate's variance that the members leave unexplained. Entries
+  // of 0 stay 0.
+  void reduce_unexplained(double* variances) const;
 
  private:
   void reserve(Index n_members);
@@ -52,7 +60,7 @@ class SubsetRegression {
   std::vector<Index> members_;
   Dense combinations_;  // Row i makes the span's i-th orthonormal vector from the members.
   Dense basis_;         // The same vectors in the coordinates of the factor, if it is used.
-  Dense small_;         // Rows: coefficients, direction, scratch.
+  Dense small_;         // Rows: coefficients, direction, scratch, inflations.
   Dense wide_;          // Rows: correlations, overlaps, residual in the factor's coordinates.
 };
 
