@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
-from varsort import Graph, random_dag, shd, simulate, sortability, varsortability
+from varsort import Graph, linear_model, random_dag, shd, simulate, sortability, varsortability
 
 NAMES = list("abcdefgh")
 X, UNNAMED = simulate(8, 30, edges_per_node=1.5, weights=(0.1, 1), seed=3)
@@ -130,3 +130,41 @@ def test_a_graph_acts_as_its_matrix_and_cannot_change():
 def test_refusals(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+CHAIN = np.eye(3, k=1)
+
+
+@pytest.mark.parametrize("names", [[2, 1, 0], ["2", "1", "0"], [3, 2, 1]])
+def test_names_label_a_matrix_in_place(names):
+    for matrix in CHAIN, sparse.csr_array(CHAIN):
+        assert Graph(matrix, names).edges() == [(*names[:2], 1), (*names[1:], 1)]
+
+
+def test_integer_names_are_names():
+    frame = pd.DataFrame(X[:, :4] / X[:, :4].std(0) * [4, 3, 2, 1], columns=[7, 2, 1, 0])
+    assert varsortability(frame, nx.DiGraph([(0, 1), (1, 2)])) == 1
+    assert sortability({0: 0, 1: 1, 2: 2}, Graph(CHAIN, [2, 1, 0])) == 0
+    assert linear_model(Graph(CHAIN, [2, 1, 0]), noise_std={0: 1, 1: 2, 2: 3}).noise_std[0] == 3
+    assert shd(UNNAMED, UNNAMED.to_pandas().rename(columns=str).iloc[:, SHUFFLE]) == 0
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: shd([(0, 1), (1, 2), (2, 3)], [(1, 2), (2, 3), (3, 4)]),
+        lambda: shd(nx.DiGraph([("b", "c"), ("a", "b")]), nx.DiGraph(CHAIN)),
+        lambda: shd(nx.DiGraph(CHAIN), nx.DiGraph([("b", "c"), ("a", "b")])),
+        lambda: linear_model(nx.DiGraph([("b", "c"), ("a", "b")]), noise_std=[1, 2, 3]),
+    ],
+)
+def test_unordered_nodes_are_never_matched_by_position(call):
+    with pytest.raises(ValueError, match="no order"):
+        call()
+
+
+def test_edge_lists_in_every_shape():
+    frame = pd.DataFrame({"lag": [0, 1], "Target": ["b", "c"], "Source": ["a", "b"]})
+    assert Graph(frame) == Graph.from_edges(frame) == Graph([("b", "c"), ("a", "b")])
+    assert shd(UNNAMED, UNNAMED.edges()) == shd(NAMED, NAMED.to_networkx().edges) == 0
+    assert shd(NAMED, []) == NAMED.n_edges

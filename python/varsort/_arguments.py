@@ -38,7 +38,8 @@ def as_flag(argument: str, value: Any) -> bool:
 
 def as_range(argument: str, value: Any) -> tuple[float, float]:
     """Read a number, or a (low, high) pair."""
-    ends = list(value) if isinstance(value, (tuple, list, np.ndarray)) else [value, value]
+    value = value.tolist() if isinstance(value, np.ndarray) else value
+    ends = value if isinstance(value, (tuple, list)) else [value, value]
     if len(ends) != 2:
         raise ValueError(f"{argument} must be a number or a (low, high) range, got {value!r}")
     return as_real(argument, ends[0]), as_real(argument, ends[1])

@@ -10,7 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._names import Names, as_names, positions_among_unnamed, positions_of, unless_positions
+from ._names import (
+    Names,
+    as_names,
+    loosely,
+    numbers_meet_text,
+    positions_among_unnamed,
+    positions_of,
+    unless_positions,
+)
 
 _IN_PLACE = (np.dtype(np.float64), np.dtype(np.float32))
 
@@ -92,7 +100,9 @@ def as_square(argument: str, value: Any) -> tuple[NDArray[Any], Names | None]:
         raise ValueError(f"{argument} must be a square matrix, got shape {matrix.shape}")
     if is_frame(value) and hasattr(value, "index"):
         rows, columns = as_names(argument, value.index), as_names(argument, value.columns)
-        if rows != columns and (unless_positions(rows) or set(rows) == set(columns)):
+        if rows != columns and (
+            unless_positions(rows) or set(map(loosely, rows)) == set(map(loosely, columns))
+        ):
             matrix = matrix[positions_of(columns, rows, f"the header of {argument}", "its index")]
     return matrix, names
 
@@ -103,8 +113,8 @@ def split_labels(argument: str, value: Any) -> tuple[NDArray[Any], Names | None]
     if isinstance(value, Mapping):
         labels, value = as_names(argument, list(value)), list(value.values())
     elif comes_from(value, "pandas") and hasattr(value, "index"):
-        labels = as_names(argument, value.index)
-    return as_real_array(argument, value, 1), labels and unless_positions(labels)
+        labels = unless_positions(as_names(argument, value.index))
+    return as_real_array(argument, value, 1), labels
 
 
 def per_node(argument: str, value: Any, names: Names | None, count: int) -> NDArray[np.float64]:
@@ -115,6 +125,8 @@ def per_node(argument: str, value: Any, names: Names | None, count: int) -> NDAr
             f"{argument} must have a value for each of the {count} nodes, got {len(values)}"
         )
     result = values.astype(np.float64)
+    if numbers_meet_text(labels, names):
+        names = None
     if labels is not None and names is not None:
         result[positions_of(labels, names, argument, "the input")] = values
     elif labels is not None:

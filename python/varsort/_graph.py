@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._graph_input import Parts, from_edges, read_parts
-from ._names import Names
+from ._names import Names, unless_positions
 from ._run import Run
 
 
@@ -20,6 +20,7 @@ class Graph(NDArrayOperatorsMixin):
 
     It may be cyclic, and may hold edges marked undirected. In arithmetic, comparisons and
     indexing it acts as its dense matrix, except that ``==`` between two graphs gives one bool.
+    The resulting arrays have no names, so they are matched by position; `to_pandas` keeps them.
 
     Parameters
     ----------
@@ -62,7 +63,8 @@ class Graph(NDArrayOperatorsMixin):
     @property
     def names(self) -> Names | None:
         """The nodes' names, or None if they are known by position."""
-        return self._parts.names
+        names = self._parts.names
+        return names if self._parts.is_ordered or names is None else unless_positions(names)
 
     def is_dag(self) -> bool:
         """Whether every edge is directed and there is no cycle."""
@@ -118,6 +120,10 @@ class Graph(NDArrayOperatorsMixin):
     def _label(self, positions: list[Any]) -> list[Hashable]:
         names = self.names
         return positions if names is None else [names[position] for position in positions]
+
+    def _label_edges(self, edges: list[tuple[int, int, float]]) -> list[tuple[Any, Any, float]]:
+        names = self.names or range(self.n_nodes)
+        return [(names[source], names[target], value) for source, target, value in edges]
 
     @property
     def shape(self) -> tuple[int, int]:

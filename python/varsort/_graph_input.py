@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from ._names import (
     as_names,
     list_names,
     loosely,
+    numbers_meet_text,
     positions_among_unnamed,
     positions_of,
     unless_positions,
@@ -45,10 +45,14 @@ def _build(
     return _core.graph_from_edges(count, sources, targets, weights, marks, Run().core(names))
 
 
-def _split_edges(argument: str, edges: Any) -> tuple[Any, NDArray[Any]]:
+def split_edges(argument: str, edges: Any) -> tuple[Any, NDArray[Any]]:
     """Return the (m, 2) ends, as an integer array or as nested lists, and the m weights."""
     if is_frame(edges):
-        edges = zip(*(edges[column].to_list() for column in edges.columns), strict=True)
+        columns = {loosely(name): name for name in edges.columns}
+        chosen = list(edges.columns)
+        if is_edge_list(edges):
+            chosen = [columns[name] for name in ("source", "target", "weight") if name in columns]
+        edges = zip(*(edges[name].to_list() for name in chosen), strict=True)
     if isinstance(edges, np.ndarray) and edges.dtype.kind in "iu" and edges.shape[1:] == (2,):
         return edges, np.ones(len(edges))
     if isinstance(edges, (str, bytes)) or not isinstance(edges, Iterable):
@@ -87,8 +91,8 @@ def locate_ends(argument: str, ends: Any, names: Names | None, count: int) -> ND
 
 def from_edges(edges: Any, nodes: int | Iterable[Hashable] | None, undirected: Any = ()) -> Parts:
     groups = {
-        "edges": _split_edges("edges", edges),
-        "undirected": _split_edges("undirected", undirected),
+        "edges": split_edges("edges", edges),
+        "undirected": split_edges("undirected", undirected),
     }
     names: Names | None = None
     if nodes is None:
@@ -109,14 +113,13 @@ def from_edges(edges: Any, nodes: int | Iterable[Hashable] | None, undirected: A
 
 
 def without_order(parts: Parts) -> Parts:
-    """Mark the names as having no order. Integers are sorted, so that matrices read well."""
+    """Mark the names as having no order. They are sorted, so that equal graphs compare equal."""
     names = parts.names if parts.names is not None else tuple(range(parts.core.n_nodes))
-    if all(isinstance(name, Integral) for name in names):
-        ordered = tuple(sorted(names))  # type: ignore[type-var]
-        return Parts(
-            arrange(parts, "the graph", ordered, len(names), "it"), unless_positions(ordered), False
-        )
-    return Parts(parts.core, names, False)
+    ordered = tuple(
+        sorted(names, key=lambda name: (0, name) if type(name) is int else (1, repr(name)))
+    )
+    core = arrange(Parts(parts.core, names), "the graph", ordered, len(names), "it")
+    return Parts(core, ordered, False)
 
 
 def _from_networkx(graph: Any) -> Parts:
@@ -150,12 +153,28 @@ def _from_dense(matrix: NDArray[Any], names: Names | None) -> _core.Graph:
     return _build(len(matrix), sources, targets, matrix[sources, targets], names)
 
 
-def _is_edge_list(value: Any) -> bool:
+def is_edge_list(value: Any) -> bool:
+    """Whether a frame or a list can only be read as edges, and not as a matrix."""
     if is_frame(value):
-        return [loosely(name) for name in value.columns[:2]] == ["source", "target"]
-    if not isinstance(value, (list, tuple)) or not value:
+        columns = set(map(loosely, value.columns))
+        return {"source", "target"} <= columns and not _has_labelled_rows(value)
+    if not isinstance(value, (list, tuple)):
         return False
-    return isinstance(value[0], (list, tuple)) and any(isinstance(end, str) for end in value[0][:1])
+    # A matrix's rows are usually lists, and edges are usually tuples.
+    first = value[0] if value else ("", "")
+    if not isinstance(first, (list, tuple)) or len(first) not in (2, 3):
+        return False
+    return isinstance(first[0], str) or (isinstance(first, tuple) and not _has_zero_diagonal(value))
+
+
+def _has_labelled_rows(frame: Any) -> bool:
+    return set(getattr(frame, "index", ())) == set(frame.columns)
+
+
+def _has_zero_diagonal(rows: Any) -> bool:
+    """Whether rows form a square adjacency matrix. If so, they are read as one."""
+    is_square = all(isinstance(row, (list, tuple)) and len(row) == len(rows) for row in rows)
+    return is_square and all(row[i] == 0 for i, row in enumerate(rows))
 
 
 def read_parts(argument: str, value: Any, names: Iterable[Hashable] | None = None) -> Parts:
@@ -164,8 +183,8 @@ def read_parts(argument: str, value: Any, names: Iterable[Hashable] | None = Non
     if hasattr(value, "_parts") and isinstance(value._parts, Parts):
         parts: Parts = value._parts
     elif comes_from(value, "networkx"):
-        parts = _from_networkx(value)
-    elif _is_edge_list(value):
+        parts = _from_networkx(value) if hasattr(value, "edges") else from_edges(list(value), None)
+    elif is_edge_list(value):
         parts = from_edges(value, None)
     elif comes_from(value, "scipy.sparse"):
         labels = None if given is None else as_names("names", given, value.shape[0])
@@ -176,6 +195,8 @@ def read_parts(argument: str, value: Any, names: Iterable[Hashable] | None = Non
         parts = Parts(_from_dense(matrix, labels), own)
     if given is None:
         return parts
+    if parts.names is None:
+        return Parts(parts.core, unless_positions(as_names("names", given, parts.core.n_nodes)))
     return Parts(arrange(parts, argument, given, len(given), "names"), unless_positions(given))
 
 
@@ -184,6 +205,8 @@ def arrange(parts: Parts, who: str, names: Names | None, count: int, where: str)
     core, own, is_ordered = parts
     if own == names and core.n_nodes == count:
         return core
+    if not is_ordered and numbers_meet_text(own, names):
+        names = None
     if own is not None and names is not None:
         positions = positions_of(own, names, who, where)
         if is_ordered and len(own) < count:
@@ -207,8 +230,21 @@ def arrange(parts: Parts, who: str, names: Names | None, count: int, where: str)
 def arrange_pair(truth: Any, estimate: Any) -> tuple[_core.Graph, _core.Graph, Names | None]:
     """Put two graphs on the same nodes, in the same order."""
     first, second = read_parts("truth", truth), read_parts("estimate", estimate)
+    if not first.is_ordered and not second.is_ordered:
+        _require_nested(first.names or (), second.names or ())
     if not first.is_ordered and (second.is_ordered or second.core.n_nodes > first.core.n_nodes):
         core = arrange(first, "truth", second.names, second.core.n_nodes, "estimate")
         return core, second.core, second.names
     core = arrange(second, "estimate", first.names, first.core.n_nodes, "truth")
     return first.core, core, first.names
+
+
+def _require_nested(truth: Names, estimate: Names) -> None:
+    """Two edge lists cannot tell a mistyped name from a node that one of them leaves isolated."""
+    known, given = set(map(loosely, truth)), set(map(loosely, estimate))
+    if not (known <= given or given <= known):
+        unknown = [name for name in estimate if loosely(name) not in known]
+        raise ValueError(
+            f"estimate names {list_names(unknown)}, but truth does not, and they come in no order; "
+            "if no name is mistyped, list all the nodes of either graph"
+        )

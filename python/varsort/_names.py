@@ -106,3 +106,10 @@ def positions_among_unnamed(
             "to match them with; give both names, or list the nodes in order"
         )
     return list(range(len(names)))
+
+
+def numbers_meet_text(labels: Names | None, names: Names | None) -> bool:
+    """Whether `labels` can only be positions among `names`."""
+    if not labels or not names or as_numbers(labels) is None:
+        return False
+    return not any(loosely(name).isdecimal() for name in names)

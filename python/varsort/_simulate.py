@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,10 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import Seed, as_choice, as_integer, as_range, as_real, as_seed
-from ._arrays import per_node
+from ._arrays import per_node, split_labels
 from ._graph import Graph, wrap
-from ._graph_input import read_parts
-from ._names import Names
+from ._graph_input import arrange, read_parts
+from ._names import Names, unless_positions
 from ._run import Progress, Run
 
 
@@ -106,6 +105,7 @@ def random_model(
     as_choice("mechanism", mechanism, ["linear"])
     as_choice("scaling", scaling, ["raw"])
     core, names, _ = read_parts("graph", graph)
+    names = names and unless_positions(names)
     seed = as_seed(seed)
     weights, noise_std = as_range("weights", weights), as_range("noise_std", noise_std)
     model = _core.random_model(core, weights, noise, noise_std, seed, Run().core(names))
@@ -124,10 +124,13 @@ def linear_model(weights: Any, *, noise: str = "gauss", noise_std: Any = 1.0) ->
     noise_std : float, or one for each node
         A mapping or a pandas Series is matched by name.
     """
-    core, names, _ = read_parts("weights", weights)
-    if isinstance(noise_std, Real):
+    parts = read_parts("weights", weights)
+    core, names = parts.core, parts.names and unless_positions(parts.names)
+    if not isinstance(noise_std, Iterable):
         levels = np.full(core.n_nodes, as_real("noise_std", noise_std))
     else:
+        if not parts.is_ordered and split_labels("noise_std", noise_std)[1] is None:
+            arrange(parts, "weights", None, core.n_nodes, "noise_std")  # Refuses text names.
         levels = per_node("noise_std", noise_std, names, core.n_nodes)
     model = _core.linear_model(core, noise, levels, Run().core(names))
     return Model(

@@ -51,7 +51,7 @@ def test_threads_change_no_bit(name):
 
 @pytest.mark.parametrize("n_threads", [1, 2])
 @pytest.mark.parametrize("name", ENDLESS)
-def test_ctrl_c_stops_the_core(name, n_threads):
+def test_ctrl_c_stops_the_core(name, n_threads, ctrl_c):
     seen = []
 
     # The signal comes once the core is at work, and `seen.append` runs no Python that could raise.
