@@ -2,10 +2,11 @@
 
     python -m benchmarks.compare [PATTERN]
 
-BLAS is held to one thread. Each time is the best of repeated calls, taken in turns.
+BLAS and gadjid are held to one thread. Each time is the best of repeated calls, taken in turns.
 """
 
 import argparse
+import os
 import re
 import time
 import warnings
@@ -93,6 +94,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("pattern", nargs="?", default="", help="run the workloads that match")
     pattern = parser.parse_args().pattern
+    os.environ["RAYON_NUM_THREADS"] = "1"  # gadjid's pool
     warnings.simplefilter("ignore")
     print_header("Work", "varsort", "Rival", "Its time", "varsort is", "Target")
     with threadpool_limits(1):

@@ -19,6 +19,16 @@ CASES = {
         "varsort.varsortability(*varsort.simulate(10**6, 100, seed=1))",
         2e9,
     ),
+    "iscm model and sample d=100000 n=100": (
+        "",
+        "varsort.simulate(10**5, 100, scaling='iscm', seed=1)",
+        2e9,
+    ),
+    "notears d=500, beyond the input": (
+        "X, _ = varsort.simulate(500, 1000, seed=1); varsort.notears",
+        "import warnings; warnings.simplefilter('ignore'); varsort.notears(X, time_limit=5)",
+        45 * 8 * 500**2,
+    ),
 }
 
 

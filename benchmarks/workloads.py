@@ -9,10 +9,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy import sparse
 
 import varsort
 
-from .reference import regression, simulate, sortability
+from .notears_baseline import data_set
+from .reference import continuous, metrics, regression, simulate, sortability
 
 
 @dataclass
@@ -115,6 +117,119 @@ def million_nodes():
     )
 
 
+def notears():
+    """One run, for asv. benchmarks.compare_notears measures the targets, over seeds."""
+    X, _ = data_set(20, 0, False)
+    return Workload(
+        lambda: varsort.notears(X, n_threads=1), {"reference": Rival(lambda: continuous.notears(X))}
+    )
+
+
+def notears_generalized(loss_type):
+    X, _ = data_set(20, 0, False, loss_type)
+    reference = Rival(lambda: continuous.notears(X, loss_type=loss_type))
+    return Workload(
+        lambda: varsort.notears(X, loss_type=loss_type, n_threads=1), {"reference": reference}
+    )
+
+
+def golem(d, target):
+    X, _ = data(d, 1000)
+    reference = Rival(lambda: continuous.golem(X, n_steps=10_000), target)
+    return Workload(lambda: varsort.golem(X, n_steps=10_000, n_threads=1), {"reference": reference})
+
+
+def greedy_search(d, score):
+    X, _ = data(d, 2000)
+    rivals = {"X.T @ X": Rival(lambda: X.T @ X, 1 / 10)}
+    if d <= 200:
+        rivals = {"reference": Rival(lambda: regression.greedy_search(X, score)[1], None, True)}
+    return Workload(lambda: varsort.greedy_search(X, score=score, seed=1, n_threads=1), rivals)
+
+
+def gadjid_sid(truth, estimate):
+    import gadjid
+
+    return gadjid.sid(truth, estimate, edge_direction="from row to column")[1]
+
+
+def sid(d, is_good):
+    truth, estimate = varsort.random_dag(d, seed=1), varsort.random_dag(d, seed=2)
+    if is_good:  # One edge in ten is missing.
+        estimate = varsort.Graph.from_edges(
+            [edge for i, edge in enumerate(truth.edges()) if i % 10], d
+        )
+    # Both sides get sparse int8 matrices, which is gadjid's fastest input.
+    first, second = (
+        sparse.csr_matrix(graph.to_scipy(), dtype=np.int8) for graph in (truth, estimate)
+    )
+    rivals = {"gadjid": Rival(lambda: gadjid_sid(first, second), 2, True)}
+    if d <= 1000:
+        rivals["reference"] = Rival(
+            lambda: metrics.sid(first.toarray(), second.toarray()), None, True
+        )
+    return Workload(lambda: varsort.sid(first, second, n_threads=1), rivals)
+
+
+def cpdag():
+    dag = varsort.random_dag(300, seed=1)
+    W = dag.to_numpy()
+    return Workload(
+        lambda: varsort.cpdag(dag), {"reference": Rival(lambda: metrics.cpdag(W), None, True)}
+    )
+
+
+def nonlinear_sampling(mechanism, n, target=None):
+    graph, rng = varsort.random_dag(50, seed=1), np.random.default_rng(1)
+    W = graph.to_numpy()
+    return Workload(
+        lambda: varsort.random_model(graph, mechanism=mechanism, seed=1).sample(n, n_threads=1),
+        {"reference": Rival(lambda: simulate.sample_nonlinear(W, n, rng, mechanism), target)},
+    )
+
+
+def gp_growth():
+    model = varsort.random_model(varsort.random_dag(50, seed=1), mechanism="gp", seed=1)
+    in_parts = Rival(lambda: [model.sample(1000, n_threads=1) for _ in range(1000)], 1 / 1.2)
+    return Workload(lambda: model.sample(10**6, n_threads=1), {"1000 draws of n=1000": in_parts})
+
+
+def scaling(name):
+    graph, rng = varsort.random_dag(500, seed=1), np.random.default_rng(1)
+    W = varsort.random_model(graph, seed=1).graph.to_numpy()
+    reference = Rival(lambda: simulate.rescale(W, name, rng)[0], None, name not in ("uumc", "dao"))
+    return Workload(
+        lambda: varsort.random_model(graph, scaling=name, seed=1).graph, {"reference": reference}
+    )
+
+
+def covariance():
+    model = varsort.random_model(varsort.random_dag(1000, seed=1), seed=1)
+    W = model.graph.to_numpy()
+    return Workload(
+        model.covariance, {"reference": Rival(lambda: simulate.covariance(W, 1), None, True)}
+    )
+
+
+def score_sortability(score):
+    X, graph = data(1000, 2000)
+    W, ours = graph.to_numpy(), getattr(varsort, f"{score}_sortability")
+    scores, inputs = getattr(sortability, f"{score}_scores"), (X, W) if score == "cev" else (X,)
+    rivals = {
+        "X.T @ X": Rival(lambda: X.T @ X, 1 / 2 if score == "r2" else None),
+        "reference": Rival(lambda: sortability.sortability(scores(*inputs), W), None, True),
+    }
+    return Workload(lambda: ours(X, graph, n_threads=1), rivals)
+
+
+def chains():
+    rng = np.random.default_rng(1)
+    reference = Rival(lambda: sortability.chain_varsortability(100, 10_000, rng))
+    return Workload(
+        lambda: varsort.chains.expected_varsortability(100, n_threads=1), {"reference": reference}
+    )
+
+
 def importing():
     def start(module):
         subprocess.run([sys.executable, "-c", f"import {module}"], check=True)
@@ -132,4 +247,32 @@ WORKLOADS = {
     "sample linear d=1000 n=10000": linear_sampling,
     "simulate and varsortability d=1000000 n=100": million_nodes,
     "import": importing,
+    "notears l2 d=20": notears,
+    **{
+        f"notears {loss} d=20": lambda loss=loss: notears_generalized(loss)
+        for loss in ("logistic", "poisson")
+    },
+    "golem d=20, 10000 steps": lambda: golem(20, 10),
+    "golem d=100, 10000 steps": lambda: golem(100, 2),
+    "greedy_search mse d=200 n=2000": lambda: greedy_search(200, "mse"),
+    "greedy_search mse d=1000 n=2000": lambda: greedy_search(1000, "mse"),
+    "greedy_search relative_mse d=1000 n=2000": lambda: greedy_search(1000, "relative_mse"),
+    **{f"sid d={d}, good estimate": lambda d=d: sid(d, True) for d in (1000, 5000)},
+    **{f"sid d={d}, random estimate": lambda d=d: sid(d, False) for d in (1000, 5000)},
+    "cpdag d=300": cpdag,
+    "sample gp d=50 n=1000": lambda: nonlinear_sampling("gp", 1000, 20),
+    "sample gp d=50 n=1000000": gp_growth,
+    "sample gp-add d=50 n=1000": lambda: nonlinear_sampling("gp-add", 1000),
+    "sample mlp d=50 n=10000": lambda: nonlinear_sampling("mlp", 10_000, 2),
+    "sample mim d=50 n=10000": lambda: nonlinear_sampling("mim", 10_000),
+    **{
+        f"scaling {name} d=500": lambda name=name: scaling(name)
+        for name in ("harmonized", "iscm", "squires", "uumc", "dao")
+    },
+    "model.covariance d=1000": covariance,
+    **{
+        f"{score}_sortability d=1000 n=2000": lambda score=score: score_sortability(score)
+        for score in ("r2", "cev", "relatives")
+    },
+    "chains.expected_varsortability d=100": chains,
 }

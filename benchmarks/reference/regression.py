@@ -1,4 +1,4 @@
-"""sortnregress by LARS on the Gram matrix."""
+"""sortnregress by LARS on the Gram matrix, and the greedy search."""
 
 import numpy as np
 
@@ -55,3 +55,33 @@ def sortnregress(X, scores=None, selection="adaptive-bic"):
             gram[np.ix_(kept, kept)], gram[kept, target], gram[target, target], n, selection
         )
     return W
+
+
+def greedy_search(X, score="mse", max_edges=None):
+    """Return the inserted (source, target) pairs, and the weights. The first of any ties wins."""
+    n, d = X.shape
+    S = np.cov(X.T, bias=True)
+    unit = np.ones(d) if score == "mse" else np.diag(S)
+    W, gains, reaches, inserted = np.zeros((d, d)), np.zeros((d, d)), np.eye(d, dtype=bool), []
+
+    def refit(target, parents):
+        solved = np.linalg.solve(S[np.ix_(parents, parents)], S[parents])
+        W[parents, target] = solved[:, target]
+        unexplained = np.diag(S) - (S[parents] * solved).sum(0)
+        unexplained[parents] = np.inf
+        gain = (S[target] - S[target, parents] @ solved) ** 2 / unexplained
+        gains[:, target] = np.where(
+            gain > unexplained[target] * (1 - n ** (-1 / n)), gain / unit[target], 0
+        )
+
+    for target in range(d):
+        refit(target, np.array([], int))
+    while len(inserted) != max_edges:
+        gains[reaches.T] = 0
+        source, target = np.unravel_index(gains.argmax(), gains.shape)
+        if gains[source, target] == 0:
+            break
+        inserted.append((source, target))
+        reaches[reaches[:, source]] |= reaches[target]
+        refit(target, np.append(np.flatnonzero(W[:, target]), source))
+    return inserted, W

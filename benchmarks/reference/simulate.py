@@ -45,3 +45,64 @@ def sample(W, n, rng, mechanism="linear"):
 
 def standardize(X):
     return (X - X.mean(0)) / X.std(0)
+
+
+def gaussian_process(inputs, rng):
+    """One exact draw at these (n, k) points, by Cholesky."""
+    squares = (inputs**2).sum(1)
+    kernel = np.exp(inputs @ inputs.T - squares / 2 - squares[:, None] / 2)
+    kernel.flat[:: len(kernel) + 1] += 1e-8
+    return np.linalg.cholesky(kernel) @ rng.standard_normal(len(kernel))
+
+
+def nonlinear_signal(inputs, mechanism, rng):
+    k = inputs.shape[1]
+    if mechanism == "mlp":
+        return sigmoid(inputs @ random_weights((k, 100), rng)) @ random_weights(100, rng)
+    if mechanism == "mim":
+        first, second, third = random_weights((3, k), rng) @ inputs.T
+        return np.tanh(first) + np.cos(second) + np.sin(third)
+    if mechanism == "gp":
+        return gaussian_process(inputs, rng)
+    return sum(gaussian_process(inputs[:, [p]], rng) for p in range(k))
+
+
+def sample_nonlinear(W, n, rng, mechanism):
+    """Draw a model on the graph W, and n rows from it."""
+    X = np.asfortranarray(rng.standard_normal((n, len(W))))
+    for j in causal_order(W):
+        if W[:, j].any():
+            X[:, j] += nonlinear_signal(X[:, W[:, j] != 0], mechanism, rng)
+    return X
+
+
+def covariance(W, noise_variances):
+    mixing = np.linalg.inv(np.eye(len(W)) - W)
+    return mixing.T * noise_variances @ mixing
+
+
+def rescale(W, scaling, rng):
+    """Return the weights and noise variances of a model with unit noise, after a scaling."""
+    d = len(W)
+    if scaling == "harmonized":
+        return W / np.sqrt(1 + (W**2).sum(0)), np.ones(d)
+    W, noise, R = W.copy(), np.ones(d), np.eye(d)
+    for position, j in enumerate(causal_order(W)):
+        parents = np.flatnonzero(W[:, j])
+        k, w, block = len(parents), W[parents, j], R[np.ix_(parents, parents)]
+        if k == 0:
+            continue
+        if scaling in ("uumc", "dao"):
+            w = rng.standard_normal(k)
+            share = rng.beta(k / 2, 1 if scaling == "uumc" else (d - position + 1) / 2)
+            w, noise[j] = w * np.sqrt(share / (w @ w)), 1 - share
+        if scaling == "dao":
+            w = np.linalg.solve(np.linalg.cholesky(block).T, w)
+        explained = w @ block @ w
+        if scaling == "squires":
+            noise[j] = explained
+        W[parents, j] = w / np.sqrt(explained + noise[j])
+        noise[j] /= explained + noise[j]
+        R[j] = R[:, j] = W[parents, j] @ R[parents]
+        R[j, j] = 1
+    return W, noise

@@ -16,6 +16,8 @@ namespace varsort::bindings {
 
 namespace py = pybind11;
 
+using Pair = std::pair<double, double>;
+
 template <class T>
 using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
 
@@ -61,6 +63,7 @@ Enum choose(const char* argument, const py::handle& given,
   throw py::type_error(message);
 }
 
+void bind_chains(py::module_& module);
 void bind_graph(py::module_& module);
 void bind_moments(py::module_& module);
 void bind_simulate(py::module_& module);

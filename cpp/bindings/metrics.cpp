@@ -3,12 +3,31 @@
 namespace varsort::bindings {
 
 void bind_metrics(py::module_& module) {
-  module.def(
-      "shd",
-      [](const Graph& truth, const Graph& estimate, Index reversal_cost) {
-        return shd(truth, estimate, {reversal_cost});
-      },
-      py::call_guard<py::gil_scoped_release>());
+  module.def("shd", [](const Graph& truth, const Graph& estimate, Index reversal_cost,
+                       bool by_class, const py::tuple& run) {
+    return run_released(run, [&](const Context& context) {
+      return shd(truth, estimate, {reversal_cost, by_class}, context);
+    });
+  });
+  module.def("sid", [](const Graph& truth, const Graph& estimate, const py::tuple& run) {
+    return run_released(run, [&](const Context& context) { return sid(truth, estimate, context); });
+  });
+  module.def("cpdag", [](const Graph& dag, const py::tuple& run) {
+    return run_released(run, [&](const Context& context) { return cpdag(dag, context); });
+  });
+  module.def("compare", [](const Graph& truth, const Graph& estimate, const py::tuple& run) {
+    const Comparison found = run_released(
+        run, [&](const Context& context) { return compare(truth, estimate, context); });
+    return py::dict(
+        py::arg("shd") = found.shd, py::arg("shd_cpdag") = found.shd_cpdag,
+        py::arg("sid") = found.sid, py::arg("precision") = found.precision,
+        py::arg("recall") = found.recall, py::arg("f1") = found.f1,
+        py::arg("skeleton_precision") = found.skeleton_precision,
+        py::arg("skeleton_recall") = found.skeleton_recall,
+        py::arg("skeleton_f1") = found.skeleton_f1, py::arg("n_true_edges") = found.n_true_edges,
+        py::arg("n_estimated_edges") = found.n_estimated_edges, py::arg("n_extra") = found.n_extra,
+        py::arg("n_missing") = found.n_missing, py::arg("n_misoriented") = found.n_misoriented);
+  });
 }
 
 }  // namespace varsort::bindings

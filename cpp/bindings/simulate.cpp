@@ -3,8 +3,6 @@
 namespace varsort::bindings {
 namespace {
 
-using Pair = std::pair<double, double>;
-
 Noise noise_named(const py::handle& name) {
   return choose<Noise>("noise", name,
                        {{"gauss", Noise::gauss},
@@ -27,20 +25,45 @@ Graph draw_dag(Index n_nodes, double edges_per_node, const py::handle& kind, See
       run, [&](const Context& context) { return random_dag(n_nodes, options, context); });
 }
 
-Model draw_model(const Graph& graph, Pair weights, const py::handle& noise, Pair noise_std,
-                 Seed seed, const py::tuple& run) {
+Model draw_model(const Graph& graph, const py::handle& mechanism, Pair weights,
+                 const py::handle& signs, const py::handle& noise, Pair noise_std,
+                 const py::handle& scaling, Seed seed, const py::tuple& run) {
   ModelOptions options;
+  options.mechanism = choose<Mechanism>("mechanism", mechanism,
+                                        {{"linear", Mechanism::linear},
+                                         {"mlp", Mechanism::mlp},
+                                         {"mim", Mechanism::mim},
+                                         {"gp", Mechanism::gp},
+                                         {"gp-add", Mechanism::gp_add},
+                                         {"logistic", Mechanism::logistic},
+                                         {"poisson", Mechanism::poisson}});
   options.weights = {weights.first, weights.second};
+  if (!signs.is_none()) {
+    options.signs = choose<Signs>(
+        "signs", signs,
+        {{"fair", Signs::fair}, {"positive", Signs::positive}, {"negative", Signs::negative}});
+  }
   options.noise = noise_named(noise);
   options.noise_std = {noise_std.first, noise_std.second};
+  options.scaling = choose<Scaling>("scaling", scaling,
+                                    {{"raw", Scaling::raw},
+                                     {"harmonized", Scaling::harmonized},
+                                     {"iscm", Scaling::iscm},
+                                     {"squires", Scaling::squires},
+                                     {"uumc", Scaling::uumc},
+                                     {"dao", Scaling::dao}});
   options.seed = seed;
   return run_released(
       run, [&](const Context& context) { return random_model(graph, options, context); });
 }
 
-py::array sample(const Model& model, Index n_samples, Seed seed, const py::tuple& run) {
+py::array sample(const Model& model, Index n_samples,
+                 const std::vector<std::pair<Node, double>>& forced, Seed seed,
+                 const py::tuple& run) {
+  SampleOptions options{seed, {}};
+  for (const auto& [node, value] : forced) options.interventions.push_back({node, value});
   return to_array(run_released(
-      run, [&](const Context& context) { return model.sample(n_samples, {seed}, context); }));
+      run, [&](const Context& context) { return model.sample(n_samples, options, context); }));
 }
 
 }  // namespace
@@ -50,7 +73,16 @@ void bind_simulate(py::module_& module) {
       .def_readonly("graph", &Model::graph)
       .def_property_readonly("noise_std",
                              [](const Model& model) { return to_array(model.noise_std); })
-      .def("sample", sample);
+      .def("sample", sample)
+      .def("variances",
+           [](const Model& model, const py::tuple& run) {
+             return to_array(run_released(
+                 run, [&](const Context& context) { return model.variances(context); }));
+           })
+      .def("covariance", [](const Model& model, const py::tuple& run) {
+        return to_array(
+            run_released(run, [&](const Context& context) { return model.covariance(context); }));
+      });
   module.def("require_sample_fits", require_sample_fits);
   module.def("random_dag", draw_dag);
   module.def("random_model", draw_model);

@@ -12,6 +12,14 @@ SortabilityOptions options_of(const py::handle& measure, double tol) {
           tol};
 }
 
+Score score_named(const py::handle& name) {
+  return choose<Score>("score", name,
+                       {{"variance", Score::variance},
+                        {"r2", Score::r2},
+                        {"cev", Score::cev},
+                        {"relatives", Score::relatives}});
+}
+
 }  // namespace
 
 void bind_sortability(py::module_& module) {
@@ -22,12 +30,20 @@ void bind_sortability(py::module_& module) {
     return run_released(
         run, [&](const Context& context) { return sortability(values, graph, options, context); });
   });
-  module.def("varsortability", [](const Moments& moments, const Graph& graph,
-                                  const py::handle& measure, double tol, const py::tuple& run) {
-    const SortabilityOptions options = options_of(measure, tol);
-    return run_released(run, [&](const Context& context) {
-      return varsortability(moments, graph, options, context);
-    });
+  module.def("sortability_by",
+             [](const py::handle& name, const Moments& moments, const Graph& graph,
+                const py::handle& measure, double tol, const py::tuple& run) {
+               const Score score = score_named(name);
+               const SortabilityOptions options = options_of(measure, tol);
+               return run_released(run, [&](const Context& context) {
+                 return sortability_by(score, moments, graph, options, context);
+               });
+             });
+  module.def("node_scores", [](const Moments& moments, const py::handle& name, const Graph* graph,
+                               const py::tuple& run) {
+    const Score score = score_named(name);
+    return to_array(run_released(
+        run, [&](const Context& context) { return node_scores(moments, score, graph, context); }));
   });
 }
 

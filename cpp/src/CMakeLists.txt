@@ -2,6 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 
 # A seed gives the same graph and weights everywhere only if no multiply and add are fused.
 file(GLOB seeded_sources simulate/*.cpp)
+list(FILTER seeded_sources EXCLUDE REGEX mechanisms)
 set_source_files_properties(${seeded_sources} PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 
 foreach(isa IN LISTS VARSORT_BUILT_ISAS)

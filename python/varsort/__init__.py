@@ -9,17 +9,30 @@ from typing import TYPE_CHECKING, Any
 from ._core import instruction_set as instruction_set
 
 if TYPE_CHECKING:
+    from . import chains as chains
     from ._audit import Audit as Audit
     from ._audit import audit as audit
+    from ._continuous import ConvergenceWarning as ConvergenceWarning
+    from ._continuous import golem as golem
+    from ._continuous import notears as notears
     from ._data import Covariance as Covariance
     from ._data import standardize as standardize
     from ._graph import Graph as Graph
+    from ._greedy_search import greedy_search as greedy_search
+    from ._metrics import Comparison as Comparison
+    from ._metrics import compare as compare
+    from ._metrics import cpdag as cpdag
     from ._metrics import shd as shd
+    from ._metrics import sid as sid
     from ._simulate import Model as Model
     from ._simulate import linear_model as linear_model
     from ._simulate import random_dag as random_dag
     from ._simulate import random_model as random_model
     from ._simulate import simulate as simulate
+    from ._sortability import cev_sortability as cev_sortability
+    from ._sortability import node_scores as node_scores
+    from ._sortability import r2_sortability as r2_sortability
+    from ._sortability import relatives_sortability as relatives_sortability
     from ._sortability import sortability as sortability
     from ._sortability import varsortability as varsortability
     from ._sortnregress import sortnregress as sortnregress
@@ -29,14 +42,23 @@ __version__ = "0.1.0"
 # Each module loads on first use, which keeps the import as quick as NumPy's.
 _EXPORTS = {
     "_audit": ["Audit", "audit"],
+    "_continuous": ["ConvergenceWarning", "golem", "notears"],
+    "_greedy_search": ["greedy_search"],
     "_data": ["Covariance", "standardize"],
     "_graph": ["Graph"],
-    "_metrics": ["shd"],
+    "_metrics": ["Comparison", "compare", "cpdag", "shd", "sid"],
     "_simulate": ["Model", "linear_model", "random_dag", "random_model", "simulate"],
-    "_sortability": ["sortability", "varsortability"],
+    "_sortability": [
+        "cev_sortability",
+        "node_scores",
+        "r2_sortability",
+        "relatives_sortability",
+        "sortability",
+        "varsortability",
+    ],
     "_sortnregress": ["sortnregress"],
 }
-_SUBMODULES: list[str] = []
+_SUBMODULES = ["chains"]
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 
 if not TYPE_CHECKING:

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 
 _Floats: TypeAlias = NDArray[np.float64]
 _Nodes: TypeAlias = NDArray[np.int32]
+_Range: TypeAlias = tuple[float, float]
 _Run: TypeAlias = tuple[int, Callable[[float], object] | None, Sequence[Hashable] | None]
 
 def instruction_set() -> str: ...
@@ -52,7 +53,11 @@ class Model:
     def graph(self) -> Graph: ...
     @property
     def noise_std(self) -> _Floats: ...
-    def sample(self, n_samples: int, seed: int, run: _Run, /) -> _Floats: ...
+    def sample(
+        self, n_samples: int, do: list[tuple[int, float]], seed: int, run: _Run, /
+    ) -> _Floats: ...
+    def variances(self, run: _Run, /) -> _Floats: ...
+    def covariance(self, run: _Run, /) -> _Floats: ...
 
 def require_sample_fits(n_samples: int, n_nodes: int, /) -> None: ...
 def random_dag(
@@ -60,9 +65,12 @@ def random_dag(
 ) -> Graph: ...
 def random_model(
     graph: Graph,
-    weights: tuple[float, float],
+    mechanism: str,
+    weights: _Range,
+    signs: str | None,
     noise: str,
-    noise_std: tuple[float, float],
+    noise_std: _Range,
+    scaling: str,
     seed: int,
     run: _Run,
     /,
@@ -71,8 +79,9 @@ def linear_model(weights: Graph, noise: str, noise_std: ArrayLike, run: _Run, /)
 def sortability(
     scores: ArrayLike, graph: Graph, measure: str, tol: float, run: _Run, /
 ) -> float: ...
-def varsortability(
-    moments: Moments, graph: Graph, measure: str, tol: float, run: _Run, /
+def node_scores(moments: Moments, score: str, graph: Graph | None, run: _Run, /) -> _Floats: ...
+def sortability_by(
+    score: str, moments: Moments, graph: Graph, measure: str, tol: float, run: _Run, /
 ) -> float: ...
 
 class SortnregressResult:
@@ -94,4 +103,77 @@ def sortnregress(
     run: _Run,
     /,
 ) -> SortnregressResult: ...
-def shd(truth: Graph, estimate: Graph, reversal_cost: int, /) -> int: ...
+
+class ContinuousResult:
+    graph: Graph
+    h: float
+    objective: float
+    dropped_edges: list[tuple[int, int, float]]
+    def take_weights(self) -> _Floats: ...
+
+class NotearsResult(ContinuousResult):
+    n_rounds: int
+    n_evaluations: int
+    rho: float
+    stop_reason: str
+
+class GolemResult(ContinuousResult):
+    n_steps: int
+    overflowed: bool
+
+class GreedySearchResult:
+    graph: Graph
+    used_qr: bool
+    insertions: list[tuple[int, int, float]]
+
+def notears(
+    moments: Moments,
+    lambda1: float,
+    loss_type: str,
+    max_iter: int,
+    h_tol: float,
+    rho_max: float,
+    w_threshold: float,
+    forbidden: ArrayLike,
+    time_limit: float | None,
+    run: _Run,
+    /,
+) -> NotearsResult: ...
+def golem(
+    moments: Moments,
+    equal_variances: bool,
+    lambda1: float | None,
+    lambda2: float,
+    learning_rate: float,
+    n_steps: int,
+    w_threshold: float,
+    run: _Run,
+    /,
+) -> GolemResult: ...
+def greedy_search(
+    moments: Moments, score: str, max_edges: int | None, seed: int, run: _Run, /
+) -> GreedySearchResult: ...
+def shd(truth: Graph, estimate: Graph, reversal_cost: int, cpdag: bool, run: _Run, /) -> int: ...
+def sid(truth: Graph, estimate: Graph, run: _Run, /) -> int: ...
+def cpdag(dag: Graph, run: _Run, /) -> Graph: ...
+def compare(truth: Graph, estimate: Graph, run: _Run, /) -> dict[str, Any]: ...
+
+class ChainOptions:
+    def __init__(
+        self,
+        weights: _Range,
+        noise: _Range,
+        noise_is_variance: bool,
+        scaling: str,
+        n_repetitions: int,
+        seed: int,
+        /,
+    ) -> None: ...
+
+def expected_log_weight(weights: _Range, /) -> float: ...
+def rise_bound(path_length: int, weights: _Range, /) -> float: ...
+def varsortability_bound(n_nodes: int, weights: _Range, run: _Run, /) -> float: ...
+def expected_varsortability(n_nodes: int, options: ChainOptions, run: _Run, /) -> float: ...
+def profile(n_nodes: int, options: ChainOptions, run: _Run, /) -> tuple[_Floats, _Floats]: ...
+def orient(moments: Moments, rule: str, seed: int, run: _Run, /) -> int: ...
+def orientation_accuracy(n_nodes: int, rule: str, options: ChainOptions, run: _Run, /) -> float: ...

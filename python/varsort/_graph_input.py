@@ -15,6 +15,7 @@ from ._names import (
     NameIndex,
     Names,
     as_names,
+    as_numbers,
     list_names,
     loosely,
     numbers_meet_text,
@@ -227,6 +228,11 @@ def arrange(parts: Parts, who: str, names: Names | None, count: int, where: str)
     return _build(count, moved[sources], moved[targets], weights, names, undirected)
 
 
+def names_by_position(parts: Parts) -> Names | None:
+    """The names that a graph lends to unnamed input. Numbered nodes may have moved, and lend none."""
+    return parts.names if parts.is_ordered and as_numbers(parts.names or ()) is None else None
+
+
 def arrange_pair(truth: Any, estimate: Any) -> tuple[_core.Graph, _core.Graph, Names | None]:
     """Put two graphs on the same nodes, in the same order."""
     first, second = read_parts("truth", truth), read_parts("estimate", estimate)
@@ -236,7 +242,7 @@ def arrange_pair(truth: Any, estimate: Any) -> tuple[_core.Graph, _core.Graph, N
         core = arrange(first, "truth", second.names, second.core.n_nodes, "estimate")
         return core, second.core, second.names
     core = arrange(second, "estimate", first.names, first.core.n_nodes, "truth")
-    return first.core, core, first.names
+    return first.core, core, first.names or names_by_position(second)
 
 
 def _require_nested(truth: Names, estimate: Names) -> None:

@@ -78,8 +78,8 @@ def positions_of(
 
 def as_numbers(names: Names) -> list[int] | None:
     """The names as integers, if all of them are."""
-    texts = list(map(loosely, names))
-    return list(map(int, texts)) if all(text.isdecimal() for text in texts) else None
+    is_numeric = all(loosely(name).isdecimal() for name in names)
+    return [int(loosely(name)) for name in names] if is_numeric else None
 
 
 def positions_among_unnamed(
@@ -113,3 +113,13 @@ def numbers_meet_text(labels: Names | None, names: Names | None) -> bool:
     if not labels or not names or as_numbers(labels) is None:
         return False
     return not any(loosely(name).isdecimal() for name in names)
+
+
+def locate_nodes(argument: str, nodes: Names, names: Names | None, count: int) -> list[int]:
+    """The positions of nodes that are given by name, or else by position."""
+    return positions_of(
+        nodes,
+        range(count) if not names or numbers_meet_text(nodes, names) else names,
+        argument,
+        "the input",
+    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import Seed, as_choice, as_integer, as_range, as_real, as_seed
+from ._arguments import Seed, as_integer, as_range, as_real, as_seed
 from ._arrays import per_node, split_labels
+from ._data import Covariance
 from ._graph import Graph, wrap
 from ._graph_input import arrange, read_parts
-from ._names import Names, unless_positions
+from ._names import Names, as_names, locate_nodes, unless_positions
 from ._run import Progress, Run
 
 
@@ -28,29 +29,50 @@ class Model:
 
     @property
     def graph(self) -> Graph:
-        """The DAG, whose weights are the coefficients. Its nodes are a sample's columns."""
+        """The DAG, with the coefficients as weights if the mechanism has any, and else 1."""
         return self._graph
 
     @property
     def noise_std(self) -> NDArray[np.float64]:
-        """The standard deviation of each node's noise."""
+        """The standard deviation of each node's noise, after any scaling. Empty if there is none."""
         return self._core.noise_std
 
     def sample(
         self,
         n_samples: int,
         *,
+        do: Mapping[Any, float] | None = None,
         seed: Seed = None,
         n_threads: int | None = None,
         progress: Progress = False,
     ) -> NDArray[np.float64]:
         """Draw an (n_samples, d) array, in Fortran order.
 
-        For one seed, a longer sample starts with the rows of a shorter one.
+        For one seed, a longer sample starts with the rows of a shorter one, and the noise is the
+        same whatever `do` is. ``do={node: value}`` replaces that node's equation.
         """
-        count = as_integer("n_samples", n_samples)
+        count, names = as_integer("n_samples", n_samples), self.graph.names
+        forced = []
+        if do is not None:
+            if not isinstance(do, Mapping):
+                raise TypeError(f"do must map nodes to values, got {do!r}")
+            nodes = locate_nodes("do", as_names("do", list(do)), names, self.graph.n_nodes)
+            forced = [
+                (node, as_real("do", value)) for node, value in zip(nodes, do.values(), strict=True)
+            ]
         with Run(n_threads, progress) as run:
-            return self._core.sample(count, as_seed(seed), run.core(self.graph.names))
+            return self._core.sample(count, forced, as_seed(seed), run.core(names))
+
+    def variances(self, *, progress: Progress = False) -> NDArray[np.float64]:
+        """The exact (d,) variances of a linear model. No d × d matrix is formed."""
+        with Run(None, progress) as run:
+            return self._core.variances(run.core(self.graph.names))
+
+    def covariance(self, n_samples: int | None = None, *, progress: Progress = False) -> Covariance:
+        """The exact covariance of a linear model. Methods that need `n_samples` ask for it."""
+        with Run(None, progress) as run:
+            matrix = self._core.covariance(run.core(self.graph.names))
+        return Covariance(matrix, n_samples, self.graph.names)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._remake, ()
@@ -87,30 +109,51 @@ def random_model(
     noise: str = "gauss",
     noise_std: float | tuple[float, float] = 1.0,
     scaling: str = "raw",
+    signs: str | None = None,
     seed: Seed = None,
+    n_threads: int | None = None,
+    progress: Progress = False,
 ) -> Model:
     """Draw a model on a DAG. The graph's own weights are not used.
+
+    An option that the mechanism or the scaling would ignore must keep its default.
 
     Parameters
     ----------
     graph : Graph or any graph input
+    mechanism : {"linear", "mlp", "mim", "gp", "gp-add", "logistic", "poisson"}
     weights : (low, high)
-        A weight's magnitude is uniform in this range, and its sign is fair.
+        A weight's magnitude is uniform in this range.
     noise : {"gauss", "exponential", "gumbel", "uniform", "laplace"}
         Each has mean 0 and the standard deviation `noise_std`.
     noise_std : float or (low, high)
         With a range, each node draws its own.
+    scaling : {"raw", "harmonized", "iscm", "squires", "uumc", "dao"}
+        From "iscm" on, every node has variance 1. Only "iscm" takes a non-linear mechanism.
+    signs : {"fair", "positive", "negative"}, optional
+        By default fair, but negative for "poisson", where fair signs nearly always overflow.
     seed : int, optional
     """
-    as_choice("mechanism", mechanism, ["linear"])
-    as_choice("scaling", scaling, ["raw"])
     core, names, _ = read_parts("graph", graph)
     names = names and unless_positions(names)
     seed = as_seed(seed)
     weights, noise_std = as_range("weights", weights), as_range("noise_std", noise_std)
-    model = _core.random_model(core, weights, noise, noise_std, seed, Run().core(names))
-    options: dict[str, Any] = {"weights": weights, "noise": noise, "noise_std": noise_std}
-    return Model(model, names, partial(random_model, wrap(core, names), seed=seed, **options))
+    with Run(n_threads, progress) as run:
+        model = _core.random_model(
+            core, mechanism, weights, signs, noise, noise_std, scaling, seed, run.core(names)
+        )
+    remake = partial(
+        random_model,
+        wrap(core, names),
+        mechanism=mechanism,
+        weights=weights,
+        noise=noise,
+        noise_std=noise_std,
+        scaling=scaling,
+        signs=signs,
+        seed=seed,
+    )
+    return Model(model, names, remake)
 
 
 def linear_model(weights: Any, *, noise: str = "gauss", noise_std: Any = 1.0) -> Model:
@@ -160,5 +203,5 @@ def simulate(
     seed = as_seed(seed)
     _core.require_sample_fits(as_integer("n_samples", n_samples), as_integer("n_nodes", n_nodes))
     graph = random_dag(n_nodes, edges_per_node, kind=kind, seed=seed)
-    model = random_model(graph, seed=seed, **model_options)
+    model = random_model(graph, seed=seed, n_threads=n_threads, **model_options)
     return model.sample(n_samples, seed=seed, n_threads=n_threads, progress=progress), model.graph

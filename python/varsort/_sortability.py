@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from . import _core
 from ._arguments import as_real
 from ._arrays import per_node, split_labels
 from ._data import as_moments
-from ._graph_input import arrange, read_parts
+from ._graph_input import arrange, names_by_position, read_parts
+from ._names import Names
 from ._run import Progress, Run
 
 
@@ -43,8 +47,24 @@ def sortability(
     core = arrange(parts, "the graph", names, len(values), "scores")
     with Run(n_threads, progress) as run:
         return _core.sortability(
-            values, core, measure, as_real("tol", tol), run.core(names or parts.names)
+            values, core, measure, as_real("tol", tol), run.core(names or names_by_position(parts))
         )
+
+
+def _sortability_by(score: str, X: Any, graph: Any, measure: str, tol: float, run: Run) -> float:
+    with run:
+        moments, core, names = pair_up(X, graph, run)
+        return _core.sortability_by(
+            score, moments, core, measure, as_real("tol", tol), run.core(names)
+        )
+
+
+def pair_up(X: Any, graph: Any, run: Run) -> tuple[_core.Moments, _core.Graph, Names | None]:
+    """The moments of X, the graph in the order of X's columns, and the names for both."""
+    parts = read_parts("graph", graph)
+    moments, names = as_moments(X, run)
+    core = arrange(parts, "the graph", names, moments.n_nodes, "X")
+    return moments, core, names or names_by_position(parts)
 
 
 def varsortability(
@@ -61,9 +81,77 @@ def varsortability(
     Unless `tol` is 0, variances all within 0.1% of each other count as standardized, and give
     exactly 0.5.
     """
-    parts = read_parts("graph", graph)
+    return _sortability_by("variance", X, graph, measure, tol, Run(n_threads, progress))
+
+
+def r2_sortability(
+    X: Any,
+    graph: Any,
+    *,
+    measure: str = "path_lengths",
+    tol: float = 1e-9,
+    n_threads: int | None = None,
+    progress: Progress = False,
+) -> float:
+    """`sortability` by each variable's R² on all the others, which standardizing does not change.
+
+    It needs more rows than columns. `tol` applies to 1 − R², since the scores crowd at 1.
+    """
+    return _sortability_by("r2", X, graph, measure, tol, Run(n_threads, progress))
+
+
+def cev_sortability(
+    X: Any,
+    graph: Any,
+    *,
+    measure: str = "path_lengths",
+    tol: float = 1e-9,
+    n_threads: int | None = None,
+    progress: Progress = False,
+) -> float:
+    """`sortability` by cause-explained variance: R² on the true parents, and 0 for a root.
+
+    It is also called signal-to-noise sortability. `tol` applies to 1 − R².
+    """
+    return _sortability_by("cev", X, graph, measure, tol, Run(n_threads, progress))
+
+
+def relatives_sortability(
+    X: Any,
+    graph: Any,
+    *,
+    measure: str = "path_lengths",
+    tol: float = 1e-9,
+    n_threads: int | None = None,
+    progress: Progress = False,
+) -> float:
+    """`sortability` by the number of variables correlated with each, at two-sided level 0.05.
+
+    It follows the shape of the graph, and rises along nearly any random DAG.
+    """
+    return _sortability_by("relatives", X, graph, measure, tol, Run(n_threads, progress))
+
+
+def node_scores(
+    X: Any,
+    score: str = "variance",
+    *,
+    graph: Any = None,
+    n_threads: int | None = None,
+    progress: Progress = False,
+) -> NDArray[np.float64]:
+    """The (d,) scores behind a sortability, in the order of the columns of ``X``.
+
+    Parameters
+    ----------
+    X : (n, d) data or Covariance
+    score : {"variance", "r2", "cev", "relatives"}
+    graph : Graph or any graph input
+        The true graph, for "cev" only.
+    """
     with Run(n_threads, progress) as run:
-        moments, names = as_moments(X, run)
-        core = arrange(parts, "the graph", names, moments.n_nodes, "X")
-        context = run.core(names or parts.names)
-        return _core.varsortability(moments, core, measure, as_real("tol", tol), context)
+        if graph is None:
+            core, (moments, names) = None, as_moments(X, run)
+        else:
+            moments, core, names = pair_up(X, graph, run)
+        return _core.node_scores(moments, score, core, run.core(names))

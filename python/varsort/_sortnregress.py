@@ -5,26 +5,18 @@ from __future__ import annotations
 from typing import Any, Literal, overload
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import Seed, as_choice, as_flag, as_real, as_seed
 from ._arrays import per_node
 from ._data import as_moments
 from ._graph import Graph, wrap
-from ._names import Names, as_names, positions_of
+from ._names import as_names, locate_nodes
 from ._run import Progress, Run
 
-ORDERS = tuple(sign + name for sign in ("", "-") for name in ("variance", "random"))
-
-
-def _ranks(order: Any, names: Names | None, count: int) -> NDArray[np.intp]:
-    """Each node's place in a given order, which holds names, or else positions."""
-    nodes = as_names("order", order, count)
-    by_position = all(type(node) is int for node in nodes) and not set(nodes) <= set(names or ())
-    return np.argsort(
-        positions_of(nodes, range(count) if by_position else names or range(count), "order", "X")
-    )
+ORDERS = tuple(
+    sign + name for sign in ("", "-") for name in ("variance", "r2", "relatives", "random")
+)
 
 
 @overload
@@ -53,7 +45,7 @@ def sortnregress(  # type: ignore[misc]
     ----------
     X : (n, d) data or Covariance
         If n < 1.2 d, each node first keeps its n / log n most correlated predecessors.
-    order : {"variance", "random"} or sequence of nodes
+    order : {"variance", "r2", "relatives", "random"} or sequence of nodes
         A leading "-" reverses a named order.
     scores : (d,) array, mapping or pandas Series, optional
         Sort by these, lowest first, in place of `order`.
@@ -85,7 +77,11 @@ def sortnregress(  # type: ignore[misc]
         if scores is not None:
             scores = per_node("scores", scores, names, moments.n_nodes)
         elif not is_named:
-            scores = _ranks(order, names, moments.n_nodes)
+            scores = np.argsort(
+                locate_nodes(
+                    "order", as_names("order", order, moments.n_nodes), names, moments.n_nodes
+                )
+            )
         result = _core.sortnregress(
             moments,
             rule.lstrip("-"),

@@ -30,6 +30,18 @@ THREADED = {
     "wide": lambda **run: varsort.sortnregress(data(800, 1100)[0], **run),
     "screened": lambda **run: varsort.sortnregress(data(300, 100)[0], **run),
     "qr": lambda **run: varsort.sortnregress(data(600, 800, 6)[0], **run),
+    "notears": lambda **run: varsort.notears(
+        varsort.standardize(data(260, 500, 1)[0]), h_tol=0.01, **run
+    ),
+    "logistic": lambda **run: varsort.notears(data(8, 100_000)[0] > 0, loss_type="logistic", **run),
+    "golem": lambda **run: varsort.golem(data(300, 100)[0], n_steps=5, w_threshold=0, **run),
+    "greedy": lambda **run: varsort.greedy_search(data(800, 1100)[0], seed=0, **run),
+    "cev": lambda **run: varsort.cev_sortability(*data(2000, 100), **run),
+    "iscm": lambda **run: varsort.simulate(6, 2000, mechanism="gp", scaling="iscm", seed=0, **run)[
+        0
+    ],
+    "sid": lambda **run: varsort.sid(data(2000, 100)[1], varsort.random_dag(2000, seed=1), **run),
+    "chains": lambda **run: varsort.chains.expected_varsortability(10, seed=0, **run),
     "walk": lambda **run: varsort.varsortability(*data(30_000, 10), **run),
     "sweep": lambda **run: dense_sortability(600, **run),
     "all paths": lambda **run: dense_sortability(600, "all_paths", **run),
@@ -39,6 +51,15 @@ THREADED = {
 ENDLESS = {
     "sortnregress": lambda **run: varsort.sortnregress(data(2500, 3000)[0], full_path=True, **run),
     "sortability": lambda **run: dense_sortability(60_000, **run),
+    "notears": lambda **run: varsort.notears(data(800, 1100)[0], **run),
+    "golem": lambda **run: varsort.golem(data(300, 100)[0], **run),
+    "greedy": lambda **run: varsort.greedy_search(data(1500, 2000, 8)[0], **run),
+    "gp": lambda **run: varsort.simulate(200, 50_000, edges_per_node=40, mechanism="gp-add", **run),
+    "iscm": lambda **run: varsort.random_model(
+        varsort.random_dag(30_000, 20), scaling="iscm", **run
+    ),
+    "sid": lambda **run: varsort.sid(*(varsort.random_dag(200_000, 4) for _ in "ab"), **run),
+    "chains": lambda **run: varsort.chains.expected_varsortability(100, n_repetitions=10**9, **run),
 }
 
 

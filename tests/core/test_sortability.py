@@ -53,6 +53,10 @@ def deep_graphs():
     rng = np.random.default_rng(0)
     chain = np.eye(200, k=1)
     yield chain
+    tree = np.zeros((200, 200))
+    tree[np.maximum(np.arange(199) - rng.integers(0, 3, 199), 0), np.arange(1, 200)] = 1
+    yield tree
+    yield tree.T
     yield chain + np.eye(200, k=2)
     yield chain + np.triu(rng.random((200, 200)) < 0.004, 2)
     yield np.triu(np.ones((140, 140)), 1)

@@ -1,6 +1,8 @@
 // Distances from a true graph to an estimate on the same nodes. Weights play no part.
 #pragma once
 
+#include <optional>
+
 #include "varsort/context.hpp"
 #include "varsort/graph.hpp"
 
@@ -9,9 +11,40 @@ namespace varsort {
 struct ShdOptions {
   /// What i -> j costs when the truth is j -> i: 0, 1 or 2. Any other difference costs 1.
   Index reversal_cost = 1;
+  /// Compares equivalence classes. A DAG is replaced by its CPDAG, a graph with undirected edges
+  /// is taken as it stands, and a cyclic one throws.
+  bool cpdag = false;
 };
 
-/// Structural Hamming distance: the pairs of nodes whose connection differs. Takes any graphs.
-Index shd(const Graph& truth, const Graph& estimate, const ShdOptions& options = {});
+/// Structural Hamming distance: the pairs of nodes whose connection differs. O(edges log d).
+Index shd(const Graph& truth, const Graph& estimate, const ShdOptions& options = {},
+          const Context& context = {});
+
+/// Structural intervention distance (Peters and Buehlmann, 2015): the ordered pairs (i, j) for
+/// which adjusting for i's estimated parents gives the wrong p(x_j | do(x_i)). O(d (d + edges)) at
+/// worst. Throws unless both graphs are DAGs.
+Index sid(const Graph& truth, const Graph& estimate, const Context& context = {});
+
+/// A DAG's equivalence class, with unit weights: an edge is undirected if some member reverses it.
+Graph cpdag(const Graph& dag, const Context& context = {});
+
+/// A figure that is undefined for the two graphs is empty.
+struct Comparison {
+  Index shd = 0;
+  /// Undefined if either graph is fully directed and cyclic.
+  std::optional<Index> shd_cpdag;
+  /// Undefined unless both graphs are DAGs.
+  std::optional<Index> sid;
+  /// Of directed edges. Undefined if either graph has undirected ones, or for 0 / 0.
+  std::optional<double> precision, recall, f1;
+  /// Of connected pairs, whatever their direction. Undefined for 0 / 0.
+  std::optional<double> skeleton_precision, skeleton_recall, skeleton_f1;
+  Index n_true_edges = 0, n_estimated_edges = 0;
+  /// The parts of shd: pairs connected only in the estimate, only in the truth, or differently.
+  Index n_extra = 0, n_missing = 0, n_misoriented = 0;
+};
+
+/// Takes any two graphs.
+Comparison compare(const Graph& truth, const Graph& estimate, const Context& context = {});
 
 }  // namespace varsort

@@ -7,6 +7,7 @@
 #include "varsort/context.hpp"
 #include "varsort/graph.hpp"
 #include "varsort/moments.hpp"
+#include "varsort/node_scores.hpp"
 
 namespace varsort {
 
@@ -33,6 +34,19 @@ double sortability(const std::vector<double>& scores, const Graph& graph,
 /// Sortability by variance. Unless tol is 0, variances all within 0.1% count as standardized and
 /// give exactly 0.5.
 double varsortability(const Moments& moments, const Graph& graph,
+                      const SortabilityOptions& options = {}, const Context& context = {});
+
+/// Sortability by Score::r2, Score::cev and Score::relatives. For the first two, tol applies to
+/// 1 - R^2, since the scores crowd at 1.
+double r2_sortability(const Moments& moments, const Graph& graph,
+                      const SortabilityOptions& options = {}, const Context& context = {});
+double cev_sortability(const Moments& moments, const Graph& graph,
+                       const SortabilityOptions& options = {}, const Context& context = {});
+double relatives_sortability(const Moments& moments, const Graph& graph,
+                             const SortabilityOptions& options = {}, const Context& context = {});
+
+/// Any of the four above, chosen by `score`.
+double sortability_by(Score score, const Moments& moments, const Graph& graph,
                       const SortabilityOptions& options = {}, const Context& context = {});
 
 }  // namespace varsort

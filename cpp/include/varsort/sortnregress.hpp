@@ -11,7 +11,7 @@
 
 namespace varsort {
 
-enum class Order : std::uint8_t { variance, random };
+enum class Order : std::uint8_t { variance, r2, relatives, random };
 
 enum class Selection : std::uint8_t {
   adaptive_bic,  ///< The adaptive lasso's knot with the least RSS / sigma^2 + log(n) df.

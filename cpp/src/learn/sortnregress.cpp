@@ -28,10 +28,12 @@ std::vector<Node> choose_order(const Statistics& statistics, const SortnregressO
   internal::Ranking ranking;
   if (!options.scores.empty()) {
     ranking = internal::rank_scores(options.scores, d, internal::kDefaultTolerance, job);
-  } else if (options.order == Order::variance) {
-    ranking = internal::rank_by_variance(statistics.deviations, internal::kDefaultTolerance);
-  } else {
+  } else if (options.order == Order::random) {
     ranking.keys.assign(d, 0);
+  } else {
+    Score score = options.order == Order::r2 ? Score::r2 : Score::relatives;
+    if (options.order == Order::variance) score = Score::variance;
+    ranking = internal::rank_by(score, statistics, nullptr, internal::kDefaultTolerance, job);
   }
   std::vector<Node> order = ranking.order(options.seed);
   if (options.reverse) std::reverse(order.begin(), order.end());

@@ -57,4 +57,20 @@ class DenseOf {
 
 using Dense = DenseOf<double>;
 
+// to = factor from', for square matrices.
+template <class T>
+void transpose(const DenseOf<T>& from, Dense& to, double factor) {
+  constexpr Index kBlock = 64;
+  const Index d = from.rows(), stride = from.stride();
+  for (Index begin = 0; begin < d; begin += kBlock) {
+    const Index count = std::min(kBlock, d - begin);
+    for (Index i = 0; i < d; ++i) {
+      const T* column = from[begin] + i;
+      double* row = to[i] + begin;
+#pragma GCC unroll 4
+      for (Index j = 0; j < count; ++j) row[j] = factor * column[j * stride];
+    }
+  }
+}
+
 }  // namespace varsort::internal

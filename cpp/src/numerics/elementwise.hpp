@@ -6,6 +6,7 @@
 namespace varsort::internal {
 
 void exp_in_place(double* values, Index count);
+void exp_in_place(float* values, Index count);
 void log_in_place(double* values, Index count);
 
 // sin(2 pi turns), to within 1e-15. Eigen 3.4 has no vectorised sine for doubles.

@@ -31,8 +31,8 @@ Index first_long_row(const Dense& inverse, const std::vector<double>& scales, co
 
 }  // namespace
 
-Factorization::Factorization(const Statistics& statistics, const std::vector<Node>& columns,
-                             const Job& job) {
+void Factorization::factor_correlations(const Statistics& statistics,
+                                        const std::vector<Node>& columns, const Job& job) {
   const auto d = static_cast<Index>(columns.size());
   const bool is_known = statistics.has_correlations();
   require_memory(8 * (3 * product(d, d) +
@@ -51,10 +51,20 @@ Factorization::Factorization(const Statistics& statistics, const std::vector<Nod
     }
   });
   cholesky(gram, factor, &inverse, job.stage(0.7, 1));
+}
 
+Factorization::Factorization(const Statistics& statistics, const std::vector<Node>& columns,
+                             const Job& job, Route route) {
+  const auto d = static_cast<Index>(columns.size());
   const Job finish = job.stage(1, 1);
   std::vector<double> scales(padded(d), 1 / std::sqrt(kMostAmplification));
-  n_well_conditioned = first_long_row(inverse, scales, finish);
+  if (route == Route::correlations) {
+    factor_correlations(statistics, columns, job);
+    n_well_conditioned = first_long_row(inverse, scales, finish);
+  } else {
+    factor = Dense(d, d);
+    inverse = Dense(d, d);
+  }
   if (n_well_conditioned < d && statistics.data) {
     factor_by_qr(*statistics.data, columns, factor, finish);
     invert_transposed(factor, inverse, finish);

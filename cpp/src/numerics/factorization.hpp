@@ -15,8 +15,12 @@ constexpr double kMostAmplification = 1e8;
 
 // The regression of each of some standardized columns on all that come before it.
 struct Factorization {
+  // Going straight to QR spares the d^2 correlations, and leaves `gram` empty. It needs data.
+  enum class Route : std::uint8_t { correlations, qr };
+
   // Throws, naming the columns, if one is a linear function of earlier ones to within rounding.
-  Factorization(const Statistics& statistics, const std::vector<Node>& columns, const Job& job);
+  Factorization(const Statistics& statistics, const std::vector<Node>& columns, const Job& job,
+                Route route = Route::correlations);
 
   // The share of column k's variance that its predecessors leave unexplained.
   double residual_variance(Index k) const { return factor[k][k] * factor[k][k]; }
@@ -30,6 +34,10 @@ struct Factorization {
   // Regressions among this many leading columns may use `gram`; the others need `factor`.
   Index n_well_conditioned = 0;
   bool used_qr = false;
+
+ private:
+  void factor_correlations(const Statistics& statistics, const std::vector<Node>& columns,
+                           const Job& job);
 };
 
 // Throws the error for `column` being a linear function of `others`.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/parallel.hpp"
+
 namespace varsort::internal {
 namespace {
 
@@ -103,6 +105,24 @@ void multiply(Shape shape, LeftFactor<T> a, Rows<const T> b, Rows<T> c, Update u
   }
 }
 
+template <class T>
+void multiply(const DenseOf<T>& a, const DenseOf<T>& b, DenseOf<T>& c, Update update,
+              const Job& job) {
+  const auto band = [&](Index begin, Index end) {
+    multiply<T>({end - begin, b.cols(), b.rows()}, {a[begin], a.stride(), 1},
+                {b.data(), b.stride()}, {c[begin], c.stride()}, update);
+  };
+  constexpr Index kMostRows = 128;
+  if (a.rows() <= kMostRows) return band(0, a.rows());
+  const Index step = round_up(divide_up(a.rows(), round_up(divide_up(a.rows(), kMostRows), 2)), 8);
+  parallel_ranges(job, a.rows(), step, 0.0025 * product(sizeof(T), a.rows(), b.rows(), b.cols()),
+                  band);
+}
+
 template void multiply(Shape, LeftFactor<double>, Rows<const double>, Rows<double>, Update);
+template void multiply(Shape, LeftFactor<float>, Rows<const float>, Rows<float>, Update);
+template void multiply(const Dense&, const Dense&, Dense&, Update, const Job&);
+template void multiply(const DenseOf<float>&, const DenseOf<float>&, DenseOf<float>&, Update,
+                       const Job&);
 
 }  // namespace varsort::internal

@@ -4,7 +4,8 @@
 
 #include <cstdint>
 
-#include "numerics/simd.hpp"
+#include "numerics/dense.hpp"
+#include "runtime/job.hpp"
 
 namespace varsort::internal {
 
@@ -43,5 +44,10 @@ constexpr Index kTileCols = kTileVectors * kLanes;
 // c (=, += or -=) a b, on one thread. Writes whole vectors, so c's padding follows b's.
 template <class T>
 void multiply(Shape shape, LeftFactor<T> a, Rows<const T> b, Rows<T> c, Update update);
+
+// The same for whole matrices, on several threads if they are large. c is neither a nor b.
+template <class T>
+void multiply(const DenseOf<T>& a, const DenseOf<T>& b, DenseOf<T>& c, Update update,
+              const Job& job);
 
 }  // namespace varsort::internal

@@ -78,7 +78,7 @@ void factor_by_qr(const StandardizedData& data, const std::vector<Node>& columns
                   const Job& job) {
   const Index n = data.values.rows(), d = factor.rows();
   factor.set_zero();
-  auto chunk = Dense::zeros(kChunkRows, d);
+  auto chunk = Dense::zeros(std::min(kChunkRows, n), d);
   Panel panel;
   for (Index row = 0; row < n; row += kChunkRows) {
     const Index n_rows = std::min(kChunkRows, n - row);

@@ -74,6 +74,12 @@ inline Doubles load_as_doubles(const float* from) {
   return __builtin_convertvector(values, Doubles);
 }
 
+inline void store_doubles(double* to, Doubles values) { store(to, values); }
+inline void store_doubles(float* to, Doubles values) {
+  const auto narrowed = __builtin_convertvector(values, Vector<float, kVectorBytes / 2>);
+  std::memcpy(to, &narrowed, sizeof narrowed);
+}
+
 template <class T>
 Vector<T> broadcast(T value) {
   return value - Vector<T>{};

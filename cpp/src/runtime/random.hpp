@@ -18,6 +18,11 @@ enum class Purpose : std::uint8_t {
   noise_std = 4,
   noise = 5,
   ties = 6,
+  functions = 7,
+  scaling = 8,
+  pilot = 9,
+  counts = 10,
+  chains = 11,
 };
 
 constexpr std::uint64_t kGoldenGamma = 0x9e3779b97f4a7c15;

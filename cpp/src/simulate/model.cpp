@@ -6,7 +6,10 @@
 #include "runtime/errors.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/parallel.hpp"
-#include "runtime/random.hpp"
+#include "simulate/distributions.hpp"
+#include "simulate/mechanisms.hpp"
+#include "simulate/sample.hpp"
+#include "simulate/scalings.hpp"
 
 namespace varsort {
 namespace {
@@ -15,10 +18,38 @@ using internal::fail;
 using internal::Purpose;
 using internal::Random;
 
-void check_range(const char* argument, Range range) {
-  if (!(range.low >= 0 && range.low <= range.high && range.high > 0 && std::isfinite(range.high))) {
-    fail(argument, " must be positive, or a range with 0 <= low <= high, got (", range.low, ", ",
-         range.high, ")");
+bool differs(Range a, Range b) { return a.low != b.low || a.high != b.high; }
+
+void refuse_ignored_options(const ModelOptions& options) {
+  const ModelOptions defaults;
+  const Mechanism mechanism = options.mechanism;
+  const Scaling scaling = options.scaling;
+  const bool is_additive = internal::has_additive_noise(mechanism);
+  if (mechanism != Mechanism::linear && scaling != Scaling::raw &&
+      !(is_additive && scaling == Scaling::iscm)) {
+    fail(
+        "this scaling does not apply to this mechanism: 'linear' takes every scaling, 'mlp', "
+        "'mim', "
+        "'gp' and 'gp-add' take 'raw' and 'iscm', and 'logistic' and 'poisson' take 'raw'");
+  }
+  const bool draws_own = scaling == Scaling::uumc || scaling == Scaling::dao;
+  const bool is_process = mechanism == Mechanism::gp || mechanism == Mechanism::gp_add;
+  const bool has_weights = differs(options.weights, defaults.weights);
+  if ((has_weights || options.signs) && (draws_own || is_process)) {
+    fail(has_weights ? "weights" : "signs",
+         " would be ignored: that option applies to the mechanisms 'linear', 'mlp', 'mim', "
+         "'logistic' and 'poisson', under the scalings 'raw', 'harmonized', 'iscm' and 'squires'");
+  }
+  if (!is_additive && options.noise != defaults.noise) {
+    fail(
+        "noise would be ignored: it applies to the mechanisms 'linear', 'mlp', 'mim', 'gp' and "
+        "'gp-add'");
+  }
+  if (differs(options.noise_std, defaults.noise_std) &&
+      (!is_additive || draws_own || scaling == Scaling::squires)) {
+    fail(
+        "noise_std would be ignored: it applies to the mechanisms 'linear', 'mlp', 'mim', 'gp' and "
+        "'gp-add', under the scalings 'raw', 'harmonized' and 'iscm'");
   }
 }
 
@@ -26,19 +57,26 @@ void check_range(const char* argument, Range range) {
 
 Model random_model(const Graph& graph, const ModelOptions& options, const Context& context) {
   internal::require_dag(graph, "a model", context);
-  check_range("weights", options.weights);
-  check_range("noise_std", options.noise_std);
+  internal::check_range("weights", options.weights);
+  internal::check_range("noise_std", options.noise_std);
+  refuse_ignored_options(options);
   std::vector<Edge> edges = graph.edges();
   Random weights(options.seed, Purpose::weights);
-  for (Edge& edge : edges) {
-    edge.weight = weights.uniform(options.weights.low, options.weights.high);
-    if (weights.coin()) edge.weight = -edge.weight;
-  }
-  std::vector<double> noise_std(graph.n_nodes());
+  for (Edge& edge : edges)
+    edge.weight =
+        internal::has_coefficients(options.mechanism) ? internal::draw_weight(weights, options) : 1;
+  Model model{Graph(graph.n_nodes(), edges), options, {}, {}, {}};
+  model.noise_std.resize(internal::has_additive_noise(options.mechanism) ? graph.n_nodes() : 0);
   Random levels(options.seed, Purpose::noise_std);
-  for (double& level : noise_std)
+  for (double& level : model.noise_std)
     level = levels.uniform(options.noise_std.low, options.noise_std.high);
-  return {Graph(graph.n_nodes(), edges), options.noise, std::move(noise_std)};
+  if (options.scaling == Scaling::raw) return model;
+  if (options.mechanism == Mechanism::linear) {
+    internal::apply_scaling(model, context);
+  } else {
+    internal::standardize_internally(model, context);
+  }
+  return model;
 }
 
 Model linear_model(const Graph& weights, Noise noise, std::vector<double> noise_std,
@@ -56,7 +94,9 @@ Model linear_model(const Graph& weights, Noise noise, std::vector<double> noise_
            internal::Job(context).name(node));
     }
   }
-  return {weights, noise, std::move(noise_std)};
+  ModelOptions options;
+  options.noise = noise;
+  return {weights, options, std::move(noise_std), {}, {}};
 }
 
 void require_sample_fits(Index n_samples, Index n_nodes) {

@@ -225,7 +225,7 @@ template <class Counter>
 void sweep(const Graph& graph, double cost, const Job& job, const Visit& visit) {
   const SortedDag dag(graph);
   const Index d = graph.n_nodes();
-  const Index n_parts = std::min(kMostItemParts, divide_up(d, kBatch));
+  const Index n_parts = most_item_parts(graph);
   run_workers(job, n_parts, cost, [&](Tasks& tasks) {
     constexpr Index kRun = 256;
     Counter counter(dag);
@@ -263,6 +263,10 @@ double count_paths(const Graph& graph) {
 
 }  // namespace
 
+Index most_item_parts(const Graph& graph) {
+  return std::min<Index>(256, divide_up(graph.n_nodes(), kBatch));
+}
+
 void for_each_item(const Graph& graph, Measure measure, double nanoseconds_per_item, const Job& job,
                    const Visit& visit) {
   const Index d = graph.n_nodes();
@@ -278,7 +282,7 @@ void for_each_item(const Graph& graph, Measure measure, double nanoseconds_per_i
   } else {
     std::vector<Node> components;
     if (measure == Measure::ancestors && !graph.is_dag()) components = strong_components(graph);
-    const Index n_parts = std::min(kMostItemParts, divide_up(d, 64));
+    const Index n_parts = std::min(most_item_parts(graph), divide_up(d, 64));
     run_workers(job, n_parts, cost, [&](Tasks& tasks) {
       Walker walker(graph, measure, components);
       for (Index part = 0; tasks.next(part);) {

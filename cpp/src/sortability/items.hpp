@@ -20,7 +20,7 @@ struct Items {
 };
 
 // The items are cut into at most this many parts, by the graph alone.
-constexpr Index kMostItemParts = 256;
+Index most_item_parts(const Graph& graph);
 
 // Calls visit(part, items) until each item has been given once. Different parts may be visited
 // at the same time. `nanoseconds_per_item` is the visitor's rough cost.

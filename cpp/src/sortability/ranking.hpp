@@ -5,6 +5,7 @@
 
 #include "numerics/statistics.hpp"
 #include "runtime/job.hpp"
+#include "varsort/node_scores.hpp"
 #include "varsort/random_dag.hpp"
 
 namespace varsort::internal {
@@ -28,5 +29,9 @@ struct Ranking {
 Ranking rank_scores(const std::vector<double>& scores, Index n_nodes, double tolerance,
                     const Job& job);
 Ranking rank_by_variance(std::vector<double> deviations, double tolerance);
+
+// `graph` is for Score::cev. The keys of R^2 and CEV are R^2 - 1, which keeps the digits near 1.
+Ranking rank_by(Score score, const Statistics& statistics, const Graph* graph, double tolerance,
+                const Job& job);
 
 }  // namespace varsort::internal

@@ -1,9 +1,7 @@
-#include <algorithm>
-
+#include "metrics/differences.hpp"
 #include "runtime/errors.hpp"
-#include "varsort/metrics.hpp"
 
-namespace varsort {
+namespace varsort::internal {
 namespace {
 
 enum class Connection : std::uint8_t { none, forward, backward, both, undirected };
@@ -29,23 +27,28 @@ void for_each_pair(const Graph& graph, const Visit& visit) {
 
 }  // namespace
 
-Index shd(const Graph& truth, const Graph& estimate, const ShdOptions& options) {
+void require_same_nodes(const Graph& truth, const Graph& estimate) {
   if (truth.n_nodes() != estimate.n_nodes()) {
-    internal::fail("truth has ", truth.n_nodes(), " nodes, but estimate has ", estimate.n_nodes());
+    fail("truth has ", truth.n_nodes(), " nodes, but estimate has ", estimate.n_nodes());
   }
-  if (options.reversal_cost < 0 || options.reversal_cost > 2) {
-    internal::fail("reversal_cost must be 0, 1 or 2, got ", options.reversal_cost);
-  }
-  Index distance = 0;
-  for_each_pair(estimate, [&](Node, Node, Connection) { ++distance; });
-  for_each_pair(truth, [&](Node from, Node to, Connection kind) {
-    const Connection estimated = connection(estimate, from, to);
-    // A pair that both graphs connect was counted above.
-    if (estimated != Connection::none) --distance;
-    const bool is_reversed = kind == Connection::forward && estimated == Connection::backward;
-    if (estimated != kind) distance += is_reversed ? options.reversal_cost : 1;
-  });
-  return distance;
 }
 
-}  // namespace varsort
+Differences find_differences(const Graph& truth, const Graph& estimate) {
+  require_same_nodes(truth, estimate);
+  Differences found;
+  for_each_pair(estimate, [&](Node, Node, Connection) { ++found.n_extra; });
+  for_each_pair(truth, [&](Node from, Node to, Connection kind) {
+    const Connection estimated = connection(estimate, from, to);
+    if (estimated == Connection::none) {
+      ++found.n_missing;
+      return;
+    }
+    --found.n_extra;
+    ++found.n_shared;
+    found.n_misoriented += estimated != kind;
+    found.n_reversed += kind == Connection::forward && estimated == Connection::backward;
+  });
+  return found;
+}
+
+}  // namespace varsort::internal

@@ -1,0 +1,61 @@
+#include "varsort/metrics.hpp"
+
+#include "metrics/differences.hpp"
+#include "runtime/errors.hpp"
+#include "runtime/job.hpp"
+
+namespace varsort {
+namespace {
+
+bool has_class(const Graph& graph) { return graph.is_dag() || graph.n_undirected() > 0; }
+
+Graph class_of(const Graph& graph, const Context& context) {
+  return graph.n_undirected() > 0 ? graph : cpdag(graph, context);
+}
+
+std::optional<double> ratio(Index part, Index whole) {
+  return whole > 0 ? std::optional(internal::fraction(part, whole)) : std::nullopt;
+}
+
+}  // namespace
+
+Index shd(const Graph& truth, const Graph& estimate, const ShdOptions& options,
+          const Context& context) {
+  if (options.reversal_cost < 0 || options.reversal_cost > 2) {
+    internal::fail("reversal_cost must be 0, 1 or 2, got ", options.reversal_cost);
+  }
+  const internal::Differences found =
+      options.cpdag
+          ? internal::find_differences(class_of(truth, context), class_of(estimate, context))
+          : internal::find_differences(truth, estimate);
+  return found.total() + (options.reversal_cost - 1) * found.n_reversed;
+}
+
+Comparison compare(const Graph& truth, const Graph& estimate, const Context& context) {
+  const internal::Differences found = internal::find_differences(truth, estimate);
+  Comparison result;
+  result.shd = found.total();
+  result.n_extra = found.n_extra;
+  result.n_missing = found.n_missing;
+  result.n_misoriented = found.n_misoriented;
+  result.n_true_edges = truth.n_edges();
+  result.n_estimated_edges = estimate.n_edges();
+  result.skeleton_precision = ratio(found.n_shared, found.n_shared + found.n_extra);
+  result.skeleton_recall = ratio(found.n_shared, found.n_shared + found.n_missing);
+  result.skeleton_f1 =
+      ratio(2 * found.n_shared, 2 * found.n_shared + found.n_extra + found.n_missing);
+  if (has_class(truth) && has_class(estimate))
+    result.shd_cpdag = shd(truth, estimate, {1, true}, context);
+  if (truth.is_dag() && estimate.is_dag()) result.sid = sid(truth, estimate, context);
+  if (truth.n_undirected() + estimate.n_undirected() == 0) {
+    Index n_correct = 0;
+    for (const Edge& edge : truth.edges())
+      n_correct += estimate.find(edge.source, edge.target) != nullptr;
+    result.precision = ratio(n_correct, estimate.n_edges());
+    result.recall = ratio(n_correct, truth.n_edges());
+    result.f1 = ratio(2 * n_correct, truth.n_edges() + estimate.n_edges());
+  }
+  return result;
+}
+
+}  // namespace varsort

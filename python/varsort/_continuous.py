@@ -1,0 +1,237 @@
+"""Learners that optimise a whole weight matrix: NOTEARS and GOLEM."""
+
+from __future__ import annotations
+
+import warnings
+from typing import Any, Literal, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arguments import as_flag, as_integer, as_real
+from ._arrays import as_square, comes_from, is_frame
+from ._data import as_moments
+from ._graph import Graph, wrap
+from ._graph_input import arrange, is_edge_list, locate_ends, read_parts, split_edges
+from ._names import Names
+from ._run import Progress, Run
+
+INNER_SOLVER = "orthant-wise L-BFGS, preconditioned"
+
+# NOTEARS finds nothing in data on a smaller scale, whatever their structure.
+_SMALL_VARIANCE = 0.01
+_STOPPED_SHORT = {
+    "max_iter": "max_iter rounds were not enough",
+    "rho_max": "the penalty reached rho_max, as it can on large graphs or data of a large scale",
+    "time_limit": "time_limit ran out",
+    "stalled": "the inner solver stalled, as it does when the columns' scales differ widely",
+}
+
+
+class ConvergenceWarning(UserWarning):
+    """A solver stopped short. The result is still a DAG."""
+
+
+def _forbidden_pairs(forbidden: Any, names: Names | None, count: int) -> NDArray[Any]:
+    if forbidden is None:
+        return np.empty((0, 2), int)
+    is_graph = isinstance(forbidden, Graph) or comes_from(forbidden, "networkx")
+    if not is_graph and not comes_from(forbidden, "scipy.sparse"):
+        if not _is_mask(forbidden, count):
+            ends = split_edges("forbidden", forbidden)[0]
+            by_position = all(isinstance(end, (int, np.integer)) for pair in ends for end in pair)
+            is_named = names is not None and (not by_position or isinstance(names[0], int))
+            return locate_ends("forbidden", ends, names if is_named else None, count)
+        mask, labels = as_square("forbidden", forbidden)
+        forbidden = Graph(np.where(np.eye(len(mask), dtype=bool), 0, mask), labels)
+    core = arrange(read_parts("forbidden", forbidden), "forbidden", names, count, "X")
+    return np.argwhere(core.to_matrix())
+
+
+def _is_mask(value: Any, count: int) -> bool:
+    if is_edge_list(value):
+        return False
+    if is_frame(value):
+        return True
+    if not isinstance(value, (np.ndarray, list, tuple)) or len(value) == 0:
+        return False
+    first = value[0]
+    if not isinstance(first, (np.ndarray, list, tuple)) or len(first) != len(value):
+        return False
+    # Two pairs look like a 2 × 2 mask, and only the type tells them apart.
+    if len(value) != 2 or np.asarray(value).dtype.kind in "bf":
+        return True
+    if count == 2 and np.asarray(value).dtype.kind in "iu":
+        raise ValueError("forbidden could be two pairs or a mask; give it as a boolean mask")
+    return False
+
+
+def _finish(
+    result: _core.ContinuousResult, names: Names | None, problem: str | None, **details: Any
+) -> tuple[Graph, dict[str, Any]]:
+    graph = wrap(result.graph, names)
+    weights = result.take_weights()
+    info = {
+        "weights": weights,
+        "h": result.h,
+        "objective": result.objective,
+        "dropped_edges": graph._label_edges(result.dropped_edges),
+        **details,
+    }
+    if problem is not None:
+        warnings.warn(
+            f"{problem}. The result is a DAG with {graph.n_edges} edges, made from weights with "
+            f"h = {result.h:.3g} by dropping {len(info['dropped_edges'])} edges on cycles",
+            ConvergenceWarning,
+            stacklevel=3,
+        )
+    return graph, info
+
+
+@overload
+def notears(X: Any, *, full_output: Literal[False] = False, **options: Any) -> Graph: ...
+@overload
+def notears(
+    X: Any, *, full_output: Literal[True], **options: Any
+) -> tuple[Graph, dict[str, Any]]: ...
+def notears(  # type: ignore[misc]
+    X: Any,
+    *,
+    lambda1: float = 0.1,
+    loss_type: str = "l2",
+    max_iter: int = 100,
+    h_tol: float = 1e-8,
+    rho_max: float = 1e16,
+    w_threshold: float = 0.3,
+    forbidden: Any = None,
+    time_limit: float | None = None,
+    full_output: bool = False,
+    n_threads: int | None = None,
+    progress: Progress = False,
+) -> Graph | tuple[Graph, dict[str, Any]]:
+    """Minimise loss(W) + lambda1 |W|₁ subject to h(W) = tr exp(W∘W) − d = 0 (Zheng et al. 2018).
+
+    The outer loop is the authors'. The inner solver is an orthant-wise L-BFGS in place of their
+    L-BFGS-B, and can reach other local minima. The data are never rescaled.
+
+    Parameters
+    ----------
+    X : (n, d) data, or a Covariance for the l2 loss
+    lambda1 : float
+    loss_type : {"l2", "logistic", "poisson"}
+        The logistic loss needs data of 0s and 1s, and the Poisson loss needs counts.
+    max_iter, h_tol, rho_max
+        Stop after this many rounds, at h ≤ h_tol, or when the penalty reaches rho_max.
+    w_threshold : float
+        Drop smaller weights, and then the weakest edge on any cycle that is left.
+    forbidden : (source, target) pairs, (d, d) mask or Graph, optional
+        Edges whose weights stay zero.
+    time_limit : float, optional
+        In seconds.
+    full_output : bool
+        Also return a dict with ``weights`` (before the threshold), ``h``, ``objective``,
+        ``dropped_edges``, ``n_rounds``, ``n_evaluations``, ``rho``, ``stop_reason`` and
+        ``inner_solver``.
+
+    Returns
+    -------
+    Graph
+        Always a DAG. Unless ``stop_reason`` is "converged", a `ConvergenceWarning` says why not.
+    """
+    full_output = as_flag("full_output", full_output)
+    with Run(n_threads, progress) as run:
+        moments, names = as_moments(X, run)
+        result = _core.notears(
+            moments,
+            as_real("lambda1", lambda1),
+            loss_type,
+            as_integer("max_iter", max_iter),
+            as_real("h_tol", h_tol),
+            as_real("rho_max", rho_max),
+            as_real("w_threshold", w_threshold),
+            _forbidden_pairs(forbidden, names, moments.n_nodes),
+            None if time_limit is None else as_real("time_limit", time_limit),
+            run.core(names),
+        )
+    reason = _STOPPED_SHORT.get(result.stop_reason)
+    if reason is None and result.graph.n_edges == 0 and loss_type == "l2":
+        variance = _core.node_scores(moments, "variance", None, Run().core()).max()
+        if 0 < variance < _SMALL_VARIANCE:
+            reason = f"no variance exceeds {variance:.2g}, so the penalties outweigh any fit"
+    graph, info = _finish(
+        result,
+        names,
+        reason and f"NOTEARS stopped short: {reason}",
+        n_rounds=result.n_rounds,
+        n_evaluations=result.n_evaluations,
+        rho=result.rho,
+        stop_reason=result.stop_reason,
+        inner_solver=INNER_SOLVER,
+    )
+    return (graph, info) if full_output else graph
+
+
+@overload
+def golem(X: Any, *, full_output: Literal[False] = False, **options: Any) -> Graph: ...
+@overload
+def golem(
+    X: Any, *, full_output: Literal[True], **options: Any
+) -> tuple[Graph, dict[str, Any]]: ...
+def golem(  # type: ignore[misc]
+    X: Any,
+    *,
+    equal_variances: bool = True,
+    lambda1: float | None = None,
+    lambda2: float = 5.0,
+    learning_rate: float = 1e-3,
+    n_steps: int = 100_000,
+    w_threshold: float = 0.3,
+    full_output: bool = False,
+    n_threads: int | None = None,
+    progress: Progress = False,
+) -> Graph | tuple[Graph, dict[str, Any]]:
+    """Minimise L(W) − log|det(I − W)| + lambda1 |W|₁ + lambda2 h(W) by Adam (Ng et al. 2020).
+
+    Parameters
+    ----------
+    X : (n, d) data or Covariance
+    equal_variances : bool
+        If True, L = (d/2) log |X − XW|². If False, L = ½ Σ_j log |X_j − XW_j|², started from the
+        equal-variance solution, which takes `n_steps` more.
+    lambda1 : float, optional
+        By default 0.02 for equal variances, and 0.002 otherwise.
+    w_threshold : float
+        Drop smaller weights, and then the weakest edge on any cycle that is left.
+    full_output : bool
+        Also return a dict with ``weights`` (before the threshold), ``h``, ``objective`` (with
+        squared norms divided by n), ``dropped_edges``, ``n_steps`` and ``stop_reason``.
+
+    Returns
+    -------
+    Graph
+        Always a DAG. After an overflow it comes from the last sound weights, with a
+        `ConvergenceWarning`.
+    """
+    full_output = as_flag("full_output", full_output)
+    with Run(n_threads, progress) as run:
+        moments, names = as_moments(X, run)
+        result = _core.golem(
+            moments,
+            as_flag("equal_variances", equal_variances),
+            None if lambda1 is None else as_real("lambda1", lambda1),
+            as_real("lambda2", lambda2),
+            as_real("learning_rate", learning_rate),
+            as_integer("n_steps", n_steps),
+            as_real("w_threshold", w_threshold),
+            run.core(names),
+        )
+    problem = f"GOLEM's objective overflowed after {result.n_steps} steps; lower learning_rate"
+    graph, info = _finish(
+        result,
+        names,
+        problem if result.overflowed else None,
+        n_steps=result.n_steps,
+        stop_reason="overflow" if result.overflowed else "n_steps",
+    )
+    return (graph, info) if full_output else graph

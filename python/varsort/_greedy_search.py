@@ -1,0 +1,57 @@
+"""Greedy insertion of edges by their drop in residual variance."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, overload
+
+from . import _core
+from ._arguments import Seed, as_flag, as_integer, as_seed
+from ._data import as_moments
+from ._graph import Graph, wrap
+from ._run import Progress, Run
+
+
+@overload
+def greedy_search(X: Any, *, full_output: Literal[False] = False, **options: Any) -> Graph: ...
+@overload
+def greedy_search(
+    X: Any, *, full_output: Literal[True], **options: Any
+) -> tuple[Graph, dict[str, Any]]: ...
+def greedy_search(  # type: ignore[misc]
+    X: Any,
+    *,
+    score: str = "mse",
+    max_edges: int | None = None,
+    seed: Seed = None,
+    full_output: bool = False,
+    n_threads: int | None = None,
+    progress: Progress = False,
+) -> Graph | tuple[Graph, dict[str, Any]]:
+    """From the empty graph, insert the best edge that keeps it acyclic, while one improves BIC.
+
+    Parameters
+    ----------
+    X : (n, d) data or Covariance
+    score : {"mse", "relative_mse"}
+        The drop in the target's residual variance, or that drop over the target's variance.
+    max_edges : int, optional
+    seed : int, optional
+        Breaks ties, which are certain for the first "relative_mse" edge.
+    full_output : bool
+        Also return a dict with ``insertions``, the (source, target, score) of each edge in turn,
+        and ``used_qr``.
+
+    Returns
+    -------
+    Graph
+        A DAG with least-squares weights.
+    """
+    full_output = as_flag("full_output", full_output)
+    most = None if max_edges is None else as_integer("max_edges", max_edges)
+    with Run(n_threads, progress) as run:
+        moments, names = as_moments(X, run)
+        result = _core.greedy_search(moments, score, most, as_seed(seed), run.core(names))
+    graph = wrap(result.graph, names)
+    if not full_output:
+        return graph
+    return graph, {"insertions": graph._label_edges(result.insertions), "used_qr": result.used_qr}

@@ -1,0 +1,142 @@
+// Every gradient against central differences.
+#include <cmath>
+
+#include "check.hpp"
+#include "learn/golem_objective.hpp"
+#include "learn/losses.hpp"
+#include "numerics/inverse.hpp"
+#include "runtime/random.hpp"
+#include "varsort/model.hpp"
+
+using namespace varsort;
+using namespace varsort::internal;
+
+namespace {
+
+constexpr Index kNodes = 11;
+
+Dense random_weights(Index d = kNodes) {
+  Random random(1, Purpose::weights);
+  auto weights = Dense::zeros(d, d);
+  for (Index i = 0; i < d * d; ++i) {
+    // They stay clear of the l1 term's kink at zero.
+    if (i / d != i % d)
+      weights[i / d][i % d] = random.uniform(0.05, 0.4) * (random.coin() ? 1 : -1);
+  }
+  return weights;
+}
+
+// `value(weights, gradient)` returns the function. The step balances rounding against truncation.
+template <class Value>
+void check_gradient(const Value& value, double step, double tolerance) {
+  Dense weights = random_weights();
+  auto gradient = Dense::zeros(kNodes, kNodes), unused = Dense::zeros(kNodes, kNodes);
+  value(weights, gradient);
+  for (Index i = 0; i < kNodes; ++i) {
+    for (Index j = 0; j < kNodes; ++j) {
+      if (i == j) continue;
+      const double weight = weights[i][j];
+      weights[i][j] = weight + step;
+      const double above = value(weights, unused);
+      weights[i][j] = weight - step;
+      const double slope = (above - value(weights, unused)) / (2 * step);
+      weights[i][j] = weight;
+      CHECK(std::abs(slope - gradient[i][j]) < tolerance * (1 + std::abs(slope)));
+    }
+  }
+}
+
+Matrix data_for(Mechanism mechanism) {
+  ModelOptions options;
+  options.mechanism = mechanism;
+  return simulate(kNodes, 1700, {1}, options).data;
+}
+
+}  // namespace
+
+TEST(each_loss_has_its_gradient_and_curvature) {
+  const Context context;
+  for (const auto& [mechanism, type] : {std::pair(Mechanism::linear, LossType::l2),
+                                        std::pair(Mechanism::logistic, LossType::logistic),
+                                        std::pair(Mechanism::poisson, LossType::poisson)}) {
+    const Matrix data = data_for(mechanism);
+    const Moments moments(data);
+    const Dense covariance = covariance_of(moments.statistics(), context);
+    const auto loss = make_loss(type, moments.statistics(), covariance, context);
+    check_gradient([&](const Dense& weights,
+                       Dense& gradient) { return loss->evaluate(weights, gradient, context); },
+                   3e-3, type == LossType::l2 ? 1e-9 : 2e-4);
+
+    Dense weights = random_weights();
+    auto curvatures = Dense::zeros(kNodes, kNodes), before = Dense::zeros(kNodes, kNodes),
+         after = Dense::zeros(kNodes, kNodes);
+    loss->curvature(weights, curvatures, context);
+    loss->evaluate(weights, before, context);
+    weights[2][5] += 1e-3;
+    loss->evaluate(weights, after, context);
+    CHECK(std::abs((after[2][5] - before[2][5]) / 1e-3 / curvatures[2][5] - 1) < 1e-2);
+  }
+}
+
+TEST(h_has_its_gradient_in_both_precisions) {
+  const Context context;
+  for (const double first_variance : {1.0, 1e20}) {
+    auto covariance = Dense::zeros(kNodes, kNodes);
+    for (Index j = 0; j < kNodes; ++j) covariance[j][j] = j == 0 ? first_variance : 1;
+    Acyclicity acyclicity(covariance);
+    const auto h = [&](const Dense& weights, Dense& gradient) {
+      const double rough = acyclicity.evaluate(weights, gradient, context);
+      for (Index i = 0; i < gradient.size(); ++i) gradient.data()[i] *= 2 * weights.data()[i];
+      return acyclicity.calibrate(weights, rough, context);
+    };
+    check_gradient(h, 1e-5, first_variance == 1 ? 1e-6 : 1e-8);
+  }
+}
+
+TEST(calibration_finds_a_cycle_longer_than_the_polynomial) {
+  constexpr Index d = 40;
+  const Context context;
+  auto ring = Dense::zeros(d, d), identity = Dense::zeros(d, d), walks = Dense::zeros(d, d);
+  for (Index j = 0; j < d; ++j) {
+    ring[j][(j + 1) % d] = 4;
+    identity[j][j] = 1;
+  }
+  // One lap from each node; two laps add less than 1e-22 of that.
+  const double expected = d * std::pow(16, d) / std::tgamma(d + 1);
+  Acyclicity acyclicity(identity);
+  const double rough = acyclicity.evaluate(ring, walks, context);
+  CHECK(rough == 0);
+  CHECK(std::abs(acyclicity.calibrate(ring, rough, context) / expected - 1) < 1e-10);
+  CHECK(std::abs(acyclicity.evaluate(ring, walks, context) / expected - 1) <
+        Acyclicity::kTolerance);
+}
+
+TEST(golem_has_its_gradient) {
+  const Context context;
+  const Matrix data = data_for(Mechanism::linear);
+  const Dense covariance = covariance_of(Moments(data).statistics(), context);
+  GolemObjective objective(covariance);
+  for (const bool equal_variances : {true, false}) {
+    const GolemObjective::Terms terms{equal_variances, 0.02, 5};
+    const auto value = [&](const Dense& weights, Dense& gradient) {
+      CHECK(objective.differentiate(weights, terms, gradient, context));
+      return objective.value(weights, terms, objective.calibrated_h(weights, context));
+    };
+    check_gradient(value, 1e-5, 1e-5);
+  }
+}
+
+TEST(the_inverse_pivots_past_a_zero_diagonal) {
+  const Context context;
+  for (const Index d : {2, 11, 140}) {
+    const Dense matrix = random_weights(d);
+    Dense inverse = random_weights(d);
+    std::vector<double> pivots;
+    invert_in_place(inverse, pivots, context);
+    for (Index i = 0; i < d * d; ++i) {
+      double entry = 0;
+      for (Index k = 0; k < d; ++k) entry += matrix[i / d][k] * inverse[k][i % d];
+      CHECK(std::abs(entry - (i / d == i % d)) < 1e-9);
+    }
+  }
+}
