@@ -22,6 +22,8 @@ void bind_moments(py::module_& module) {
   py::class_<Moments>(module, "Moments", py::module_local())
       .def_property_readonly("n_nodes", &Moments::n_nodes)
       .def_property_readonly("n_samples", &Moments::n_samples)
+      .def("standard_deviations",
+           [](const Moments& moments) { return to_array(moments.standard_deviations()); })
       .def(
           "standardized",
           [](const Moments& moments, const py::tuple& run) {

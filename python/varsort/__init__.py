@@ -10,13 +10,23 @@ from ._core import instruction_set as instruction_set
 
 if TYPE_CHECKING:
     from . import chains as chains
-    from ._audit import Audit as Audit
-    from ._audit import audit as audit
+    from . import datasets as datasets
+    from . import plot as plot
+    from ._audit.report import Audit as Audit
+    from ._audit.report import read_audit as read_audit
+    from ._audit.run import audit as audit
+    from ._benchmark.store import read_results as read_results
+    from ._benchmark.summary import summarize as summarize
+    from ._benchmark.sweep import benchmark as benchmark
     from ._continuous import ConvergenceWarning as ConvergenceWarning
     from ._continuous import golem as golem
     from ._continuous import notears as notears
     from ._data import Covariance as Covariance
     from ._data import standardize as standardize
+    from ._files.data import read_data as read_data
+    from ._files.data import write_data as write_data
+    from ._files.graphs import read_graph as read_graph
+    from ._files.graphs import write_graph as write_graph
     from ._graph import Graph as Graph
     from ._greedy_search import greedy_search as greedy_search
     from ._metrics import Comparison as Comparison
@@ -41,7 +51,13 @@ __version__ = "0.1.0"
 
 # Each module loads on first use, which keeps the import as quick as NumPy's.
 _EXPORTS = {
-    "_audit": ["Audit", "audit"],
+    "_audit.report": ["Audit", "read_audit"],
+    "_audit.run": ["audit"],
+    "_files.data": ["read_data", "write_data"],
+    "_files.graphs": ["read_graph", "write_graph"],
+    "_benchmark.store": ["read_results"],
+    "_benchmark.summary": ["summarize"],
+    "_benchmark.sweep": ["benchmark"],
     "_continuous": ["ConvergenceWarning", "golem", "notears"],
     "_greedy_search": ["greedy_search"],
     "_data": ["Covariance", "standardize"],
@@ -58,7 +74,7 @@ _EXPORTS = {
     ],
     "_sortnregress": ["sortnregress"],
 }
-_SUBMODULES = ["chains"]
+_SUBMODULES = ["chains", "datasets", "plot"]
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 
 if not TYPE_CHECKING:

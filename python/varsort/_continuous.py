@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from typing import Any, Literal, overload
+from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,9 @@ from ._graph import Graph, wrap
 from ._graph_input import arrange, is_edge_list, locate_ends, read_parts, split_edges
 from ._names import Names
 from ._run import Progress, Run
+
+# The graph, its info, and what to warn of.
+Outcome: TypeAlias = tuple[Graph, dict[str, Any], str | None]
 
 INNER_SOLVER = "orthant-wise L-BFGS, preconditioned"
 
@@ -67,26 +70,30 @@ def _is_mask(value: Any, count: int) -> bool:
     return False
 
 
-def _finish(
+def _describe(
     result: _core.ContinuousResult, names: Names | None, problem: str | None, **details: Any
-) -> tuple[Graph, dict[str, Any]]:
+) -> Outcome:
     graph = wrap(result.graph, names)
-    weights = result.take_weights()
     info = {
-        "weights": weights,
+        "weights": result.take_weights(),
         "h": result.h,
         "objective": result.objective,
         "dropped_edges": graph._label_edges(result.dropped_edges),
         **details,
     }
     if problem is not None:
-        warnings.warn(
-            f"{problem}. The result is a DAG with {graph.n_edges} edges, made from weights with "
-            f"h = {result.h:.3g} by dropping {len(info['dropped_edges'])} edges on cycles",
-            ConvergenceWarning,
-            stacklevel=3,
+        problem += (
+            f". The result is a DAG with {graph.n_edges} edges, made from weights with "
+            f"h = {result.h:.3g} by dropping {len(info['dropped_edges'])} edges on cycles"
         )
-    return graph, info
+    return graph, info, problem
+
+
+def _deliver(outcome: Outcome, full_output: bool) -> Graph | tuple[Graph, dict[str, Any]]:
+    graph, info, problem = outcome
+    if problem is not None:
+        warnings.warn(problem, ConvergenceWarning, stacklevel=3)
+    return (graph, info) if full_output else graph
 
 
 @overload
@@ -140,7 +147,24 @@ def notears(  # type: ignore[misc]
         Always a DAG. Unless ``stop_reason`` is "converged", a `ConvergenceWarning` says why not.
     """
     full_output = as_flag("full_output", full_output)
-    with Run(n_threads, progress) as run:
+    options = lambda1, loss_type, max_iter, h_tol, rho_max, w_threshold, forbidden, time_limit
+    return _deliver(solve_notears(X, Run(n_threads, progress), *options), full_output)
+
+
+def solve_notears(
+    X: Any,
+    run: Run,
+    lambda1: float = 0.1,
+    loss_type: str = "l2",
+    max_iter: int = 100,
+    h_tol: float = 1e-8,
+    rho_max: float = 1e16,
+    w_threshold: float = 0.3,
+    forbidden: Any = None,
+    time_limit: float | None = None,
+) -> Outcome:
+    """`notears`, with the warning's text as a result. Catching warnings is not thread-safe."""
+    with run:
         moments, names = as_moments(X, run)
         result = _core.notears(
             moments,
@@ -156,10 +180,10 @@ def notears(  # type: ignore[misc]
         )
     reason = _STOPPED_SHORT.get(result.stop_reason)
     if reason is None and result.graph.n_edges == 0 and loss_type == "l2":
-        variance = _core.node_scores(moments, "variance", None, Run().core()).max()
+        variance = moments.standard_deviations().max() ** 2
         if 0 < variance < _SMALL_VARIANCE:
             reason = f"no variance exceeds {variance:.2g}, so the penalties outweigh any fit"
-    graph, info = _finish(
+    return _describe(
         result,
         names,
         reason and f"NOTEARS stopped short: {reason}",
@@ -169,7 +193,6 @@ def notears(  # type: ignore[misc]
         stop_reason=result.stop_reason,
         inner_solver=INNER_SOLVER,
     )
-    return (graph, info) if full_output else graph
 
 
 @overload
@@ -227,11 +250,11 @@ def golem(  # type: ignore[misc]
             run.core(names),
         )
     problem = f"GOLEM's objective overflowed after {result.n_steps} steps; lower learning_rate"
-    graph, info = _finish(
+    outcome = _describe(
         result,
         names,
         problem if result.overflowed else None,
         n_steps=result.n_steps,
         stop_reason="overflow" if result.overflowed else "n_steps",
     )
-    return (graph, info) if full_output else graph
+    return _deliver(outcome, full_output)

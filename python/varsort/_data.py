@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import as_integer
-from ._arrays import as_floats, as_real_array, as_square, column_names, comes_from, is_frame
+from ._arrays import as_floats, as_real_array, as_square, column_names, comes_from
 from ._names import Names, as_names, positions_of, unless_positions
 from ._run import Progress, Run
 
@@ -67,6 +67,23 @@ class Covariance:
         return f"<Covariance of {len(self._matrix)} variables, n_samples={self.n_samples}>"
 
 
+class NamedData(NamedTuple):
+    """Enough of a frame for varsort's functions, which spares the command line loading pandas."""
+
+    values: NDArray[Any]
+    columns: Names
+
+    def to_numpy(self) -> NDArray[Any]:
+        return self.values
+
+
+class SharedMoments(NamedTuple):
+    """Stands in for X, so that several calls compute the moments once."""
+
+    moments: _core.Moments
+    names: Names | None = None
+
+
 def as_data(X: Any) -> tuple[NDArray[Any], Names | None]:
     names = column_names("X", X)
     return as_floats(as_real_array("X", X, 2, names)), names
@@ -75,6 +92,8 @@ def as_data(X: Any) -> tuple[NDArray[Any], Names | None]:
 def as_moments(X: Any, run: Run) -> tuple[_core.Moments, Names | None]:
     if isinstance(X, Covariance):
         return X._moments, X._names
+    if isinstance(X, SharedMoments):
+        return X
     values, names = as_data(X)
     return _core.moments_of_data(values, run.core(names, 0, 0)), names
 
@@ -94,4 +113,6 @@ def standardize(X: Any, *, n_threads: int | None = None, progress: Progress = Fa
         result = _core.standardize(values, run.core(names))
     if comes_from(X, "pandas"):
         return type(X)(result, index=X.index, columns=X.columns, copy=False)
-    return type(X)(result, schema=X.columns, orient="row") if is_frame(X) else result
+    if comes_from(X, "polars"):
+        return type(X)(result, schema=X.columns, orient="row")
+    return result if names is None else NamedData(result, names)

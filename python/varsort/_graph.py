@@ -189,3 +189,12 @@ def _restore(
     n_nodes: int, edges: tuple[Any, Any, Any, Any], names: Names | None, is_ordered: bool
 ) -> Graph:
     return wrap(_core.graph_from_edges(n_nodes, *edges, Run().core()), names, is_ordered)
+
+
+def edge_pairs(graph: _core.Graph) -> list[list[int]]:
+    """[source, target] by position. An undirected edge goes both ways."""
+    sources, targets, _, undirected = (part.tolist() for part in graph.edge_arrays())
+    pairs = [list(pair) for pair in zip(sources, targets, strict=True)]
+    return pairs + [
+        pair[::-1] for pair, is_marked in zip(pairs, undirected, strict=True) if is_marked
+    ]

@@ -229,7 +229,7 @@ def arrange(parts: Parts, who: str, names: Names | None, count: int, where: str)
 
 
 def names_by_position(parts: Parts) -> Names | None:
-    """The names that a graph lends to unnamed input. Numbered nodes may have moved, and lend none."""
+    """The names that a graph lends to unnamed input. Numbered nodes move, so they lend none."""
     return parts.names if parts.is_ordered and as_numbers(parts.names or ()) is None else None
 
 

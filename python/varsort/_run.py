@@ -51,6 +51,10 @@ class Run:
             self._done = max(self._done, done)
             self._report(self._done)
 
+    def part(self, begin: float, end: float) -> dict[str, Any]:
+        """The options for a public function that does the work from `begin` to `end`."""
+        return {"n_threads": self._n_threads or None, "progress": self.core(None, begin, end)[1]}
+
     def core(self, names: Names | None = None, begin: float = 0.0, end: float = 1.0) -> CoreRun:
         """The last argument of a core function that does the work from `begin` to `end`."""
         if self._report is None:

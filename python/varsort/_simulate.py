@@ -34,7 +34,7 @@ class Model:
 
     @property
     def noise_std(self) -> NDArray[np.float64]:
-        """The standard deviation of each node's noise, after any scaling. Empty if there is none."""
+        """Each node's noise standard deviation, after any scaling. Empty if there is no noise."""
         return self._core.noise_std
 
     def sample(

@@ -75,7 +75,7 @@ def test_scores_that_crowd_at_one_keep_their_order():
     with exact.localcontext(prec=exact.DIGITS):
         swept = exact.centred_gram(X)
         totals = swept.diagonal().copy()
-        for j in range(50):
+        for j in range(56):
             exact.sweep(swept, j, 1)
         log_inflations = np.log((-swept.diagonal() * totals).astype(float))
     assert log_inflations.max() > np.log(1e16)

@@ -53,8 +53,8 @@ def test_large_counts():
 
 def test_long_cycles_that_outlast_convergence_are_broken():
     n_dropped = 0
-    for seed in range(10):
-        graph, info = notears(data_set(20, seed, True)[0], lambda1=0, full_output=True)
+    for seed in range(20):
+        graph, info = notears(data_set(20, seed, True)[0], full_output=True)
         assert_array_equal(graph.to_numpy(), continuous.prune(info["weights"]))
         n_dropped += len(info["dropped_edges"])
     assert n_dropped > 0
@@ -62,13 +62,13 @@ def test_long_cycles_that_outlast_convergence_are_broken():
 
 def test_info_describes_the_result():
     Z = varsort.standardize(simulate(20, 1000, seed=1)[0])
-    graph, info = notears(Z, lambda1=0, w_threshold=0.01, full_output=True)
+    graph, info = notears(Z, w_threshold=0.01, full_output=True)
     assert info["dropped_edges"]
     assert_array_equal(graph.to_numpy(), continuous.prune(info["weights"], 0.01))
     dropped = Graph.from_edges(info["dropped_edges"], 20)
     assert_array_equal(graph + dropped, np.where(abs(info["weights"]) >= 0.01, info["weights"], 0))
     assert info["h"] == pytest.approx(continuous.acyclicity(info["weights"])[0], abs=1e-13)
-    assert info["objective"] == pytest.approx(penalised_loss(info["weights"], Z, 0))
+    assert info["objective"] == pytest.approx(penalised_loss(info["weights"], Z, 0.1))
     assert info["stop_reason"] == "converged"
     assert "L-BFGS" in info["inner_solver"]
     assert 1 < info["n_rounds"] < info["n_evaluations"]

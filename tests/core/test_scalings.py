@@ -136,5 +136,5 @@ def test_refusals():
             call()
     with pytest.raises(ValueError, match="only a linear model"):
         random_model(DAG, mechanism="mlp").covariance()
-    with pytest.raises(MemoryError, match="8000.00 GB"):
+    with pytest.raises(MemoryError, match=r"8000\.00 GB"):
         random_model(random_dag(10**6, 0), scaling="dao")

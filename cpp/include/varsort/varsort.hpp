@@ -15,3 +15,4 @@
 #include "varsort/random_dag.hpp"
 #include "varsort/sortability.hpp"
 #include "varsort/sortnregress.hpp"
+#include "varsort/uncertainty.hpp"

@@ -23,6 +23,8 @@ enum class Purpose : std::uint8_t {
   pilot = 9,
   counts = 10,
   chains = 11,
+  permutations = 12,
+  bootstrap = 13,
 };
 
 constexpr std::uint64_t kGoldenGamma = 0x9e3779b97f4a7c15;

@@ -51,12 +51,14 @@ Ranking rank_scores(const std::vector<double>& scores, Index n_nodes, double tol
   return {scores, tolerance};
 }
 
+bool count_as_standardized(const std::vector<double>& deviations) {
+  const auto [least, most] = std::minmax_element(deviations.begin(), deviations.end());
+  return *most <= *least * std::sqrt(1 + kStandardizedSpread);
+}
+
 Ranking rank_by_variance(std::vector<double> deviations, double tolerance) {
   check_tolerance(tolerance);
-  const auto [least, most] = std::minmax_element(deviations.begin(), deviations.end());
-  if (tolerance > 0 && *most <= *least * std::sqrt(1 + kStandardizedSpread)) {
-    deviations.assign(deviations.size(), 1);
-  }
+  if (tolerance > 0 && count_as_standardized(deviations)) deviations.assign(deviations.size(), 1);
   // Deviations stand in for variances, which can overflow.
   return {std::move(deviations), tolerance / (1 + std::sqrt(1 - tolerance))};
 }

@@ -28,6 +28,7 @@ struct Ranking {
 // Checks that there is one finite score for each node.
 Ranking rank_scores(const std::vector<double>& scores, Index n_nodes, double tolerance,
                     const Job& job);
+bool count_as_standardized(const std::vector<double>& deviations);
 Ranking rank_by_variance(std::vector<double> deviations, double tolerance);
 
 // `graph` is for Score::cev. The keys of R^2 and CEV are R^2 - 1, which keeps the digits near 1.

@@ -1,0 +1,179 @@
+#include "varsort/uncertainty.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "numerics/multiply.hpp"
+#include "runtime/errors.hpp"
+#include "runtime/parallel.hpp"
+#include "runtime/random.hpp"
+#include "sortability/agreement.hpp"
+#include "sortability/items.hpp"
+
+namespace varsort {
+namespace internal {
+namespace {
+
+constexpr Index kMostGroups = 1024;
+
+// The agreement of each of many rankings, which draw(i) makes. They share each pass over the items,
+// one ranking in each lane.
+template <class Draw>
+std::vector<double> agreements(Index count, const Draw& draw, const Graph& graph, Measure measure,
+                               const Job& job) {
+  const Index d = graph.n_nodes();
+  const Index batch = padded(std::min(count, std::clamp<Index>((Index{1} << 20) / d, 8, 256)));
+  auto keys = Dense::zeros(d, batch), ceilings = Dense::zeros(d, batch);
+  // The column after the last ranking holds each part's total.
+  Dense balances(most_item_parts(graph), batch + 1);
+  std::vector<double> shares;
+  for (Index first = 0; first < count; first += batch) {
+    const Index size = std::min(batch, count - first);
+    const Job stage = job.stage(fraction(first, count), fraction(first + size, count));
+    for (Index i = 0; i < size; ++i) {
+      const Ranking ranking = draw(first + i);
+      for (Index node = 0; node < d; ++node)
+        ceilings[node][i] = ranking.ceiling(keys[node][i] = ranking.keys[node]);
+    }
+    balances.set_zero();
+    for_each_item(graph, measure, product(batch), stage, [&](Index part, const Items& items) {
+      double* balance = balances[part];
+      for (Index item = 0; item < items.size; ++item) {
+        const Node effect = items.effects[item];
+        const double weight = items.weights ? items.weights[item] : 1;
+        for (Index i = 0; weight > 0 && i < size; i += kLanes) {
+          Doubles total = load(balance + i);
+          total = load(keys[effect] + i) > load(ceilings[items.cause] + i) ? total + weight : total;
+          total = load(keys[items.cause] + i) > load(ceilings[effect] + i) ? total - weight : total;
+          store(balance + i, total);
+        }
+        balance[batch] += weight;
+      }
+    });
+    for (Index part = 1; part < balances.rows(); ++part)
+      add_scaled(balances[0], 1, balances[part], padded(batch + 1));
+    for (Index i = 0; i < size; ++i)
+      shares.push_back(Tally{balances[0][i], balances[0][batch]}.share());
+  }
+  return shares;
+}
+
+PermutationTest test_ranking(const Ranking& ranking, const Graph& graph,
+                             const ResamplingOptions& options, Index stream, const Job& job) {
+  require_at_least("n_draws", options.n_draws, 1);
+  const auto permuted = [&](Index draw) {
+    Ranking moved = ranking;
+    if (draw > 0)
+      Random(options.seed, Purpose::permutations, draw, stream)
+          .shuffle(moved.keys.data(), graph.n_nodes());
+    return moved;
+  };
+  // The observed ranking is the first of them, which keeps the test exact.
+  const std::vector<double> shares =
+      agreements(options.n_draws + 1, permuted, graph, options.sortability.measure, job);
+  const auto n_as_far = [&](double share) {
+    return std::count_if(shares.begin() + 1, shares.end(), [&](double other) {
+      return std::abs(other - 0.5) >= std::abs(share - 0.5) - 1e-12;
+    });
+  };
+  return {shares[0], fraction(1 + n_as_far(shares[0]), options.n_draws + 1),
+          fraction(1 + n_as_far(1), options.n_draws + 1)};
+}
+
+// For groups of rows: each one's size, and the sums and sums of squares of its standardized values.
+struct Groups {
+  Groups(const StandardizedData& data, Seed seed, const Job& job)
+      : sizes(std::min(data.values.rows(), kMostGroups)),
+        sums(Dense::zeros(count(), data.values.cols())),
+        squares(Dense::zeros(count(), data.values.cols())) {
+    constexpr Index kRows = 64;
+    const Index n = data.values.rows(), d = data.values.cols();
+    auto block = Dense::zeros(kRows, d);
+    Random random(seed, Purpose::bootstrap, -1);
+    for (Index first = 0; first < n; first += kRows) {
+      const Index n_rows = std::min(kRows, n - first);
+      data.copy_block(first, n_rows, 0, d, block.data(), block.stride(), 1);
+      for (Index i = 0; i < n_rows; ++i) {
+        const Index group = first + i < count() ? first + i : random.below(count());
+        ++sizes[group];
+        for (Index j = 0; j < d; j += kLanes) {
+          const Doubles x = load(block[i] + j);
+          store(sums[group] + j, load(sums[group] + j) + x);
+          store(squares[group] + j, load(squares[group] + j) + x * x);
+        }
+      }
+      job.poll(fraction(first, n));
+    }
+  }
+
+  Index count() const { return static_cast<Index>(sizes.size()); }
+
+  std::vector<double> sizes;
+  Dense sums, squares;
+};
+
+}  // namespace
+}  // namespace internal
+
+using internal::Dense;
+using internal::Job;
+
+PermutationTest permutation_test(const std::vector<double>& scores, const Graph& graph,
+                                 const ResamplingOptions& options, const Context& context) {
+  internal::require_items(graph, options.sortability.measure, context);
+  return internal::test_ranking(
+      internal::rank_scores(scores, graph.n_nodes(), options.sortability.tol, context), graph,
+      options, -1, context);
+}
+
+PermutationTest permutation_test(Score score, const Moments& moments, const Graph& graph,
+                                 const ResamplingOptions& options, const Context& context) {
+  const Job job(context);
+  moments.statistics().require_nodes(graph.n_nodes());
+  internal::require_items(graph, options.sortability.measure, job);
+  return internal::test_ranking(internal::rank_by(score, moments.statistics(), &graph,
+                                                  options.sortability.tol, job.stage(0, 0.5)),
+                                graph, options, static_cast<Index>(score), job.stage(0.5, 1));
+}
+
+std::vector<double> bootstrap_varsortability(const Moments& moments, const Graph& graph,
+                                             const ResamplingOptions& options,
+                                             const Context& context) {
+  const Job job(context);
+  const internal::Statistics& statistics = moments.statistics();
+  statistics.require_nodes(graph.n_nodes());
+  internal::require_items(graph, options.sortability.measure, job);
+  internal::require_at_least("n_draws", options.n_draws, 1);
+  if (!statistics.data || is_standardized(moments)) return {};
+
+  const internal::Groups groups(*statistics.data, options.seed, job.stage(0, 0.3));
+  // Row i has the share of resample i's rows that each row of a group stands for.
+  auto shares = Dense::zeros(options.n_draws, groups.count());
+  for (Index draw = 0; draw < options.n_draws; ++draw) {
+    internal::Random random(options.seed, internal::Purpose::bootstrap, draw);
+    double n_rows = 0;
+    for (Index i = 0; i < groups.count(); ++i) {
+      const Index group = random.below(groups.count());
+      ++shares[draw][group];
+      n_rows += groups.sizes[group];
+    }
+    for (Index i = 0; i < groups.count(); ++i) shares[draw][i] /= n_rows;
+  }
+  Dense means(options.n_draws, graph.n_nodes()), squares(options.n_draws, graph.n_nodes());
+  multiply(shares, groups.sums, means, internal::Update::assign, job.stage(0.3, 0.5));
+  multiply(shares, groups.squares, squares, internal::Update::assign, job.stage(0.5, 0.7));
+  const auto resampled = [&](Index draw) {
+    std::vector<double> deviations = statistics.deviations;
+    for (Index j = 0; j < graph.n_nodes(); ++j)
+      deviations[j] *= std::sqrt(std::max(0.0, squares[draw][j] - means[draw][j] * means[draw][j]));
+    return internal::rank_by_variance(std::move(deviations), options.sortability.tol);
+  };
+  return internal::agreements(options.n_draws, resampled, graph, options.sortability.measure,
+                              job.stage(0.7, 1));
+}
+
+bool is_standardized(const Moments& moments) {
+  return internal::count_as_standardized(moments.standard_deviations());
+}
+
+}  // namespace varsort

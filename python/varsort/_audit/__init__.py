@@ -1,0 +1,1 @@
+"""Whether a benchmark can be gamed: the tests, the baselines, the verdict and the report."""

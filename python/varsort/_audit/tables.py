@@ -1,0 +1,109 @@
+"""An audit as text: for the terminal, Markdown and LaTeX."""
+
+from __future__ import annotations
+
+from textwrap import fill
+from typing import TYPE_CHECKING
+
+from .._text import TextTable, markdown_text, printable
+from .records import METRICS, Result
+
+if TYPE_CHECKING:
+    from .report import Audit
+
+UNDEFINED = "–"
+_TITLES = {
+    "scale": "scale (varsortability)",
+    "r2": "R²",
+    "relatives": "graph shape (relatives)",
+    "column_order": "column order",
+}
+
+
+def _figure(value: float | None, digits: int) -> str:
+    return UNDEFINED if value is None else f"{value:.{digits}f}"
+
+
+def headline(audit: Audit) -> str:
+    return f"{audit.n_nodes} nodes, {audit.n_edges} edges, {audit.n_samples} samples"
+
+
+def findings_table(audit: Audit) -> TextTable:
+    rows = []
+    for name, finding in audit.findings.items():
+        interval = audit.varsortability_interval if name == "scale" else None
+        rows.append(
+            [
+                _TITLES[name],
+                _figure(finding.sortability, 3),
+                "{:.3f} to {:.3f}".format(*interval) if interval else "",
+                _figure(finding.p_adjusted, 3),
+                UNDEFINED if finding.sortability is None else "yes" if finding.gameable else "no",
+            ]
+        )
+    rows.append(["CEV (needs the true graph)", _figure(audit.cev_sortability, 3), "", "", ""])
+    return TextTable(["Sorted by", "Sortability", "95% interval", "p (Holm)", "Exploited"], rows)
+
+
+def _cell(result: Result, metric: str) -> str:
+    spread = result.spread.get(metric)
+    digits = 2 if metric not in ("shd", "sid") else int(spread is not None and spread < 100)
+    return _figure(getattr(result, metric), digits) + (
+        "" if spread is None else f" ± {spread:.{digits}f}"
+    )
+
+
+def results_table(audit: Audit) -> TextTable:
+    rows = [
+        [
+            result.method,
+            "as given" if result.kind == "estimate" else result.data,
+            *(_cell(result, metric) for metric in METRICS),
+        ]
+        for result in sorted(audit.results, key=lambda result: result.data)
+    ]
+    return TextTable(["Method", "Data", "SHD", "SID", "Precision", "Recall", "F1"], rows, 2)
+
+
+def notes(audit: Audit) -> list[str]:
+    subjects: dict[str, list[str]] = {}
+    for name, finding in audit.findings.items():
+        if finding.note:
+            subjects.setdefault(finding.note, []).append(_TITLES[name])
+    for result in audit.results:
+        if result.note:
+            subjects.setdefault(result.note, []).append(f"{result.method} ({result.data})")
+    return [f"{'; '.join(names)}: {note}" for note, names in subjects.items()]
+
+
+def terminal(audit: Audit) -> str:
+    def paragraphs(texts: list[str]) -> str:
+        return "\n".join(
+            fill(
+                printable(text),
+                100,
+                initial_indent="- ",
+                subsequent_indent="  ",
+                break_on_hyphens=False,
+            )
+            for text in texts
+        )
+
+    parts = [headline(audit), findings_table(audit).terminal(), results_table(audit).terminal()]
+    if notes(audit):
+        parts.append("Notes\n" + paragraphs(notes(audit)))
+    return "\n\n".join([*parts, "Verdict\n" + paragraphs(audit.verdict)])
+
+
+def markdown(audit: Audit) -> str:
+    parts = [headline(audit), findings_table(audit).markdown(), results_table(audit).markdown()]
+    for title, texts in ("Notes", notes(audit)), ("Verdict", audit.verdict):
+        if texts:
+            parts += [f"**{title}**", "\n".join(f"- {markdown_text(text)}" for text in texts)]
+    return "\n\n".join(parts) + "\n"
+
+
+def latex(audit: Audit) -> str:
+    return (
+        f"% {headline(audit)}\n{findings_table(audit).latex()}\n\n{results_table(audit).latex()}\n"
+    )

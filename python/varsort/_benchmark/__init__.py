@@ -1,0 +1,1 @@
+"""Benchmark sweeps: a grid of simulations against a list of learners."""

@@ -1,0 +1,45 @@
+"""varsort score"""
+
+from __future__ import annotations
+
+import argparse
+import json
+from typing import Any
+
+import varsort
+
+from . import options as shared
+
+
+def add_to(commands: Any) -> None:
+    examples = [
+        "score graph.csv estimate.csv",
+        "score graph.csv estimate.csv --data data.csv --json",
+    ]
+    parser = shared.add_command(
+        commands, "score", "compare an estimate with the truth", examples, run
+    )
+    parser.add_argument("truth", metavar="TRUTH")
+    parser.add_argument("estimate", metavar="ESTIMATE")
+    parser.add_argument(
+        "--data", metavar="DATA", help="take the nodes and their order from this file's columns"
+    )
+    parser.add_argument(
+        "--json", action="store_true", help="print JSON, with null for what is undefined"
+    )
+    shared.add_header(parser)
+    shared.add_run_options(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    nodes = shared.load_input(options.data, options.header)[1] if options.data else None
+    truth, estimate = (
+        varsort.read_graph(path, nodes=nodes) for path in (options.truth, options.estimate)
+    )
+    try:
+        result = varsort.compare(truth, estimate, **shared.run_options(options))
+    except ValueError as error:
+        raise ValueError(
+            f"{options.truth} and {options.estimate}: {error} (--data gives the nodes)"
+        ) from error
+    print(json.dumps(result.to_dict(), indent=2) if options.json else result)

@@ -1,0 +1,75 @@
+"""varsort simulate"""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+import varsort
+
+from . import options as shared
+
+_CHOICES = {
+    "kind": "er (default), sf, sf-out or chain",
+    "mechanism": "linear (default), mlp, mim, gp, gp-add, logistic or poisson",
+    "noise": "gauss (default), exponential, gumbel, uniform or laplace",
+    "scaling": "raw (default), harmonized, iscm, squires, uumc or dao",
+    "signs": "of the weights: fair, positive or negative",
+}
+
+
+def add_to(commands: Any) -> None:
+    examples = [
+        "simulate data.csv graph.csv --nodes 20 --samples 500 --seed 0",
+        "simulate data.npy graph.npz --nodes 1000 --scaling iscm --noise-std 0.5 2",
+    ]
+    parser = shared.add_command(
+        commands, "simulate", "write simulated data and their graph", examples, run
+    )
+    parser.add_argument("data", metavar="DATA", help="to write: .csv, .tsv, .txt, .npy or .parquet")
+    parser.add_argument(
+        "graph", metavar="GRAPH", help="to write: .csv, .tsv, .txt (Tetrad), .graphml, .npy or .npz"
+    )
+    parser.add_argument("--nodes", type=int, default=50, metavar="D", help="default: 50")
+    parser.add_argument("--samples", type=int, default=1000, metavar="N", help="default: 1000")
+    parser.add_argument("--edges-per-node", type=float, metavar="K", help="default: 2")
+    for name, choices in _CHOICES.items():
+        parser.add_argument(f"--{name}", help=choices)
+    parser.add_argument(
+        "--weights", type=float, nargs=2, metavar=("LOW", "HIGH"), help="default: 0.5 2"
+    )
+    parser.add_argument(
+        "--noise-std",
+        type=float,
+        nargs="+",
+        metavar="STD",
+        help="one number (default: 1), or a range",
+    )
+    parser.add_argument("--standardize", action="store_true")
+    parser.add_argument("--seed", type=int)
+    shared.add_run_options(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    from .._data import NamedData
+    from .._files.data import data_suffix
+    from .._files.graphs import graph_format
+    from .._files.paths import replacing
+
+    shared.require_distinct([options.data, options.graph])
+    data_suffix(options.data)
+    graph_format(options.graph, None)
+    settings = shared.given(options, [*_CHOICES, "edges_per_node", "weights", "noise_std", "seed"])
+    if len(settings.get("noise_std", ())) == 1:
+        settings["noise_std"] *= 2
+    with replacing(options.data) as data_file, replacing(options.graph) as graph_file:
+        X, graph = varsort.simulate(
+            options.nodes, options.samples, **settings, **shared.run_options(options)
+        )
+        data: Any = varsort.standardize(X, n_threads=options.threads) if options.standardize else X
+        if Path(options.data).suffix.lower() != ".npy":
+            names = tuple(f"X{node}" for node in range(options.nodes))
+            data, graph = NamedData(data, names), varsort.Graph(graph, names)
+        varsort.write_data(data, data_file, progress=shared.shows_progress(options))
+        varsort.write_graph(graph, graph_file)

@@ -1,0 +1,68 @@
+"""Tables, and users' text made safe for each place that it is written to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tabulate import tabulate
+
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "²": "$^2$",
+    "±": r"$\pm$",
+    "–": "--",
+} | {mark: "\\" + mark for mark in "&%$#_{}"}
+
+
+def printable(text: str) -> str:
+    """Control characters would move a terminal's cursor, or break a table's row."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def markdown_text(text: str) -> str:
+    escaped = re.sub(r"[\\`*_\[\]<>|&#$~!]|(?<=\w):(?=//)", r"\\\g<0>", printable(text))
+    return re.sub(r"^([-+=])|(?<=^\d)([.)])", r"\\\g<0>", escaped)
+
+
+def latex_text(text: str) -> str:
+    return "".join(_LATEX.get(char, char) for char in printable(text))
+
+
+class TextTable(NamedTuple):
+    """Its first `n_labels` columns are text, and the rest are figures."""
+
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    n_labels: int = 1
+
+    def _render(self, style: str, escape: Callable[[str], str]) -> str:
+        rows = [list(map(escape, row)) for row in self.rows]
+        aligned = ["left"] * self.n_labels + ["right"] * (len(self.headers) - self.n_labels)
+        return tabulate(
+            rows,
+            list(map(escape, self.headers)),
+            style,
+            disable_numparse=True,
+            colalign=aligned if rows else None,
+        )
+
+    def terminal(self) -> str:
+        return self._render("simple", printable)
+
+    def markdown(self) -> str:
+        return self._render("pipe", markdown_text)
+
+    def latex(self) -> str:
+        top, middle, bottom = self._render("latex_raw", latex_text).split("\n\\hline\n", 2)
+        return f"{top}\n\\toprule\n{middle}\n\\midrule\n" + bottom.replace(
+            "\n\\hline\n", "\n\\bottomrule\n"
+        )
