@@ -1,7 +1,10 @@
 cmake_minimum_required(VERSION 3.21)
 project(varsort VERSION 0.1.0 LANGUAGES CXX)
 
-set(VARSORT_ISA baseline CACHE STRING "Instruction set of varsort::varsort: baseline, avx2 or avx512")
+set(VARSORT_ISA baseline CACHE STRING
+  "Instruction set of varsort::varsort: baseline, avx2, avx512, or native for this machine's widest")
+option(VARSORT_ALL_ISAS "Build every instruction set, so that find_package can choose" ${PROJECT_IS_TOP_LEVEL})
+option(VARSORT_INSTALL "Install the library" ${PROJECT_IS_TOP_LEVEL})
 option(VARSORT_PYTHON "Build the Python extensions, one for each instruction set" OFF)
 option(VARSORT_TESTS "Build the C++ tests" OFF)
 option(VARSORT_WERROR "Treat compiler warnings as errors" OFF)
@@ -11,13 +14,14 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 include(cpp/cmake/instruction_sets.cmake)
-if(NOT VARSORT_ISA IN_LIST VARSORT_KNOWN_ISAS)
-  message(FATAL_ERROR "VARSORT_ISA must be one of ${VARSORT_KNOWN_ISAS}, got ${VARSORT_ISA}")
+include(cpp/cmake/choose_isa.cmake)
+varsort_choose_isa(VARSORT_CHOSEN_ISA "${VARSORT_KNOWN_ISAS}")
+set(VARSORT_BUILT_ISAS ${VARSORT_CHOSEN_ISA})
+if(VARSORT_ALL_ISAS OR VARSORT_PYTHON)
+  set(VARSORT_BUILT_ISAS ${VARSORT_KNOWN_ISAS})
 endif()
-set(VARSORT_BUILT_ISAS ${VARSORT_ISA})
 
 if(VARSORT_PYTHON)
-  set(VARSORT_BUILT_ISAS ${VARSORT_KNOWN_ISAS})
   # Eigen comes from the cmeel-eigen build requirement, never silently from the system.
   find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
   execute_process(
@@ -38,6 +42,9 @@ function(varsort_compile_settings target)
 endfunction()
 
 add_subdirectory(cpp/src)
+if(VARSORT_INSTALL)
+  include(cpp/cmake/install.cmake)
+endif()
 if(VARSORT_PYTHON)
   add_subdirectory(cpp/bindings)
 endif()

@@ -22,12 +22,12 @@ ROUND_SECONDS = 0.2
 BUDGET_SECONDS = 6
 
 
-def best_times(calls):
+def best_times(calls, budget=BUDGET_SECONDS):
     """Return each call's best time and its answer. Slow calls drop out of later rounds."""
     best, spent, answers = [np.inf] * len(calls), [0.0] * len(calls), [None] * len(calls)
     for _ in range(ROUNDS):
         for i, call in enumerate(calls):
-            until = min(spent[i] + ROUND_SECONDS, BUDGET_SECONDS)
+            until = min(spent[i] + min(ROUND_SECONDS, budget / ROUNDS), budget)
             while spent[i] < until:
                 answers[i] = None
                 start = time.perf_counter()

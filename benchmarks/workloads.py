@@ -230,6 +230,22 @@ def chains():
     )
 
 
+def audit_small():
+    X, graph = data(50, 1000)
+    rival = Rival(lambda: causaldisco_sortnregress(X), 1)
+    return Workload(
+        lambda: varsort.audit(X, graph, notears=False, n_threads=1),
+        {"one CausalDisco sortnregress": rival},
+    )
+
+
+def audit_large():
+    X, graph = data(2000, 5000)
+    return Workload(
+        lambda: varsort.audit(X, graph, n_threads=1), {"X.T @ X": Rival(lambda: X.T @ X, 1 / 100)}
+    )
+
+
 def importing():
     def start(module):
         subprocess.run([sys.executable, "-c", f"import {module}"], check=True)
@@ -247,6 +263,9 @@ WORKLOADS = {
     "sample linear d=1000 n=10000": linear_sampling,
     "simulate and varsortability d=1000000 n=100": million_nodes,
     "import": importing,
+    "sortnregress d=10000 n=20000": lambda: sortnregress_large(10_000, 20_000),
+    "audit d=50 n=1000, NOTEARS aside": audit_small,
+    "audit d=2000 n=5000": audit_large,
     "notears l2 d=20": notears,
     **{
         f"notears {loss} d=20": lambda loss=loss: notears_generalized(loss)

@@ -1,5 +1,6 @@
 """Learners that the benchmark's child processes import by name."""
 
+import ctypes
 import os
 import time
 
@@ -32,3 +33,7 @@ def from_global_state(X):
 def on_one_thread(X):
     assert os.environ["OMP_NUM_THREADS"] == os.environ["OPENBLAS_NUM_THREADS"] == "1"
     return nothing(X)
+
+
+def holds_the_gil(X):
+    ctypes.PyDLL(None).system(b"echo holding; sleep 60")

@@ -225,3 +225,18 @@ def test_public_data_need_no_preparation(public_data, data, graph, expected):
         assert (report.measure, result.sid) == ("ancestors", None)
     else:
         assert round(report.varsortability, 6) == expected
+
+
+def test_a_learners_matrix_follows_the_columns_that_it_was_given():
+    shuffled = pd.DataFrame(X).sample(frac=1, axis=1, random_state=0)
+    learners = {"mine": lambda data: varsort.sortnregress(data.to_numpy()).to_numpy()}
+    report = audit(shuffled, TRUTH.to_networkx(), learners=learners, notears=False)
+    assert report.result("mine").shd == report.result("sortnregress, variance").shd
+
+
+def test_the_verdict_gives_no_false_comfort():
+    assert says(audit(X, (TRUTH + TRUTH.T) != 0, notears=False), "Nothing could be tested")
+    data, truth = simulate(50, 1000, edges_per_node=4, seed=0)
+    one_edge = Graph.from_edges(truth.edges()[:1], 50)
+    report = audit(varsort.standardize(data), truth, learners={"one": one_edge}, notears=False)
+    assert says(report, "a baseline does better in SID and F1")

@@ -20,6 +20,7 @@ import awkward_learners
 import varsort
 from varsort import benchmark, read_results
 from varsort._benchmark.adapters import ADAPTERS
+from varsort._benchmark.learners import as_learner
 from varsort._cli import main
 
 TESTS = Path(__file__).parent
@@ -77,6 +78,8 @@ def test_rows_depend_on_neither_workers_nor_the_rest_of_the_grid():
     ):
         for executor in threads, processes:
             assert_same_rows(benchmark(SMALL, executor=executor), expected)
+        drawing = SMALL | {"learners": "awkward_learners:from_global_state"}
+        assert_same_rows(benchmark(drawing, executor=processes), benchmark(drawing))
     learners = ["awkward_learners:from_global_state", "random", "sortnregress"]
     larger = SMALL | {
         "n_nodes": [12, 9, 6],
@@ -296,6 +299,9 @@ def test_on_dask_with_a_worker_killed(tmp_path, slow_grid):
         ({"learners": [{"name": "notears", "lambda": 0}]}, "lambda"),
         ({"learners": [{"name": "golem", "n_steps": -1}]}, "n_steps"),
         ({"learners": [{"name": "pc", "alfa": 0.1}]}, "alpha"),
+        ({"learners": [{"name": "notears", "forbidden": [[0, 7]]}]}, "names 7"),
+        ({"learners": [{"name": "sortnregress", "order": [0, 1]}]}, "2 names for"),
+        ({"learners": [{"name": "notears", "loss_type": "logistic"}]}, "needs mechanism"),
         ({"learners": ["awkward_learners:absent"]}, "cannot load"),
         ({"learners": [{"name": "awkward_learners:slow", "minutes": 1}]}, "minutes"),
     ],
@@ -345,3 +351,52 @@ def test_reproduce_writes_tables_and_figures(tmp_path, capsys):
         assert "|" in (tmp_path / f"{part}.md").read_text()
     shd = read_results(tmp_path / "learners.csv").groupby(["learner", "data"]).shd.mean().unstack()
     assert (shd.standardized > 2 * shd.raw).drop("random order").all()
+
+
+def test_learners_that_differ_have_different_specs():
+    def closure(settings):
+        return lambda X: varsort.sortnregress(X, **settings)
+
+    def run(X, method):
+        return method(X)
+
+    mask = pd.DataFrame(np.tri(150, dtype=bool))
+    entries = [
+        *({"name": "sortnregress", "order": order} for order in (range(8), range(7, -1, -1))),
+        *(
+            {"name": "notears", "forbidden": given}
+            for given in (mask, mask.T, mask.to_numpy(), mask.T.to_numpy())
+        ),
+        *(partial(run, method=method) for method in (varsort.notears, varsort.golem)),
+        *(closure({"order": order}) for order in ("r2", "-r2")),
+    ]
+    specs = [as_learner(entry).spec for entry in entries]
+    assert len(set(specs)) == len(entries)
+    assert specs == [as_learner(entry).spec for entry in entries]
+    assert max(map(len, specs)) < 300
+
+
+def test_a_learners_own_seed_and_cpdag_matrix_are_respected():
+    def learn(X, seed=0, expected=None):
+        np.random.RandomState(seed)
+        assert expected in (None, seed)
+        return varsort.cpdag(varsort.sortnregress(X))
+
+    learners = {
+        "marked": partial(learn, seed=7, expected=7),
+        "matrix": lambda X, seed: learn(X, seed).to_numpy(),
+    }
+    results = benchmark({"kind": "chain", "n_nodes": 8, "data": "raw", "learners": learners})
+    assert (results.status == "ok").all()
+    assert list(results.shd_cpdag[::2]) == list(results.shd_cpdag[1::2])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux kills a child that holds the GIL")
+def test_no_worker_outlives_a_killed_sweep(tmp_path):
+    (tmp_path / "g.toml").write_text('learners = ["awkward_learners:holds_the_gil"]')
+    with ExitStack() as stack:
+        command = "varsort", "benchmark", tmp_path / "g.toml", "-o", tmp_path / "r.csv", "--jobs", 1
+        process = start(stack, *command, stderr=subprocess.PIPE)
+        assert process.stderr.readline() == b"holding\n"
+        process.kill()
+        process.communicate(timeout=30)

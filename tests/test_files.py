@@ -35,6 +35,10 @@ NAMED_TABLES = {
     "pandas": FRAME.to_csv(),
     "pandas, saved twice": FRAME.reset_index(names="Unnamed: 0").to_csv(index=False),
     "text index": FRAME.rename(index="cell {}".format).rename_axis("sample").to_csv(),
+    "filtered, with ids": FRAME.set_axis(range(900, 100, -10))
+    .rename_axis("sample_id")
+    .reset_index()
+    .to_csv(),
     "counter": FRAME.rename_axis("ID").to_csv(),
     "R write.csv": FRAME.rename(index=lambda i: str(i + 1)).to_csv(quoting=2),
     "R write.table": FRAME.rename(index=str).to_csv(sep=" ", quoting=2, index_label=False),
@@ -64,6 +68,7 @@ def test_data_as_people_save_them(save, form):
         savetxt(),
         savetxt(header="simulated data"),
         FRAME.to_csv(header=False),
+        FRAME.set_axis(range(3, 163, 2)).to_csv(header=False),
         FRAME.to_csv(header=False, index=False),
         pd.DataFrame(FRAME.to_numpy()).to_csv(),
         pd.DataFrame(FRAME.to_numpy()).to_csv(index=False),
@@ -134,6 +139,11 @@ GRAPH_TABLES = {
     "edges without a header": EDGES.to_csv(header=False, index=False, sep="\t"),
     "edges with commas": "Truth\n\n" + EDGES.to_csv(index=False, sep=";", decimal=","),
     "edges by position": "1,0,-1.5\n1,2,0.25\n0,3,0\n2,3,0\n",
+    "edges from networkx": "1 0 {'weight': -1.5}\n1 2 {'weight': 0.25, 'kind': 'a b'}\n",
+    "edges from savetxt": "1.000000e+00 0.000000e+00 -1.5\n1.000000e+00 2.000000e+00 0.25\n",
+    "edges from a bare frame": pd.DataFrame(GRAPH.edges()).to_csv(index=False),
+    "edges from a bare frame, indexed": pd.DataFrame(GRAPH.edges()).to_csv(),
+    "matrix with a corner": pd.DataFrame(GRAPH.to_numpy()).rename_axis("node").to_csv(),
     "matrix": MATRIX.to_csv(),
     "matrix shuffled": MATRIX.iloc[[2, 0, 3, 1], ::-1].to_csv(),
     "matrix with a header only": MATRIX.to_csv(index=False),
@@ -222,6 +232,10 @@ def test_graphml_from_igraph_keeps_its_names(tmp_path):
             "Graph Nodes:\nRaf;PIP2\n\nGraph Edges:\n1. Raf --> Mek\n",
             "row 5, column 12 names 'Mek'",
         ),
+        ("g.csv", "from,to,Freq\nRaf,PIP2,1\nPIP2,Raf,0\n", "row 3, column 3 has '0'"),
+        ("g.csv", "Node1,Kind,Node2\nRaf,<--,PIP2\n", "the mark '<--'"),
+        ("g.csv", "0,1\n0,2\n1,2\n", "a header or an edge"),
+        ("g.csv", "0,2,1\n1,2,0\n2,1,0\n3,0,2\n", "number the rows"),
         ("g.graphml", "<graphml", "line 1"),
         ("g.npz", "text", ""),
         ("g.npy", "text", ""),
@@ -252,3 +266,16 @@ def test_tetrads_own_files(public_data):
         8,
     )
     assert read_data(public_data / "ecoli70" / "nodes.csv").shape == (46, 2)
+
+
+def test_marks_and_separators_in_an_edge_list(save, tmp_path):
+    graph = read_graph(save("Source,Target,Type\na;1,b;2,Undirected\nb;2,c,Directed\n"))
+    assert graph.undirected_edges() == [("a;1", "b;2", 1)]
+    write_graph(graph, tmp_path / "g.csv")
+    assert read_graph(tmp_path / "g.csv") == graph
+
+
+def test_wide_tables(tmp_path):
+    X = np.random.default_rng(0).normal(size=(3, 9000))
+    write_data(X, tmp_path / "x.csv")
+    assert_array_equal(read_data(tmp_path / "x.csv"), X)

@@ -27,7 +27,6 @@ EXPECTED = varsortability(X, W)
         sparse.csc_matrix(W),
         sparse.dok_array(W),
         pd.DataFrame(W),
-        pd.DataFrame(W).iloc[SHUFFLE, SHUFFLE],
         pl.DataFrame(W),
         nx.DiGraph(W),
         nx.DiGraph([edge[:2] for edge in UNNAMED.edges()[::-1]]),
@@ -146,7 +145,11 @@ def test_integer_names_are_names():
     assert varsortability(frame, nx.DiGraph([(0, 1), (1, 2)])) == 1
     assert sortability({0: 0, 1: 1, 2: 2}, Graph(CHAIN, [2, 1, 0])) == 0
     assert linear_model(Graph(CHAIN, [2, 1, 0]), noise_std={0: 1, 1: 2, 2: 3}).noise_std[0] == 3
-    assert shd(UNNAMED, UNNAMED.to_pandas().rename(columns=str).iloc[:, SHUFFLE]) == 0
+    shuffled = UNNAMED.to_pandas().rename(columns=str).iloc[:, SHUFFLE]
+    assert shd(UNNAMED.to_networkx(), shuffled) == 0
+    for call in lambda: shd(W, shuffled), lambda: varsortability(pd.DataFrame(X)[SHUFFLE], W):
+        with pytest.raises(ValueError, match="by number or by position"):
+            call()
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,20 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 
 namespace varsort::bindings {
+
+namespace {
+
+struct GilHeld {
+  GilHeld() {
+    acquire_gil_or_sleep([this] { lock.emplace(); });
+  }
+  std::optional<py::gil_scoped_acquire> lock;
+};
+
+}  // namespace
 
 MatrixView view_of(const py::array& array) {
   const auto view = [&](const auto* data) {
@@ -34,14 +46,14 @@ Context make_context(const py::tuple& run) {
   context.n_threads = run[0].cast<int>();
   context.poll = [progress, due = Clock::now() + kInterval](double fraction) mutable {
     if (Clock::now() < due) return;
-    const py::gil_scoped_acquire acquired;
+    const GilHeld held;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
     if (!progress.is_none()) progress(fraction);
     due = Clock::now() + kInterval;
   };
   if (!names.is_none()) {
     context.name = [names](Index node) {
-      const py::gil_scoped_acquire acquired;
+      const GilHeld held;
       return py::repr(names[py::int_(node)]).cast<std::string>();
     };
   }

@@ -5,8 +5,10 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <chrono>
 #include <initializer_list>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -40,11 +42,35 @@ std::vector<T> to_vector(const Array<T>& values) {
 // The context also turns Ctrl-C into KeyboardInterrupt.
 Context make_context(const py::tuple& run);
 
+// Python ends a daemon thread that asks for the GIL during shutdown by unwinding it, which would
+// abort the process from inside C++. Such a thread sleeps instead, as Python 3.14's do.
+template <class Acquire>
+void acquire_gil_or_sleep(const Acquire& acquire) noexcept {
+  try {
+    acquire();
+  } catch (...) {
+    while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+}
+
+class GilReleased {
+ public:
+  GilReleased() : state_(PyEval_SaveThread()) {}
+  ~GilReleased() {
+    acquire_gil_or_sleep([this] { PyEval_RestoreThread(state_); });
+  }
+  GilReleased(const GilReleased&) = delete;
+  GilReleased& operator=(const GilReleased&) = delete;
+
+ private:
+  PyThreadState* state_;
+};
+
 // Calls function(context) without the GIL.
 template <class Function>
 auto run_released(const py::tuple& run, const Function& function) {
   const Context context = make_context(run);
-  const py::gil_scoped_release released;
+  const GilReleased released;
   return function(context);
 }
 

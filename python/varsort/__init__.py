@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from ._continuous import notears as notears
     from ._data import Covariance as Covariance
     from ._data import standardize as standardize
+    from ._embedding import get_cmake_dir as get_cmake_dir
+    from ._embedding import get_include as get_include
     from ._files.data import read_data as read_data
     from ._files.data import write_data as write_data
     from ._files.graphs import read_graph as read_graph
@@ -61,6 +63,7 @@ _EXPORTS = {
     "_continuous": ["ConvergenceWarning", "golem", "notears"],
     "_greedy_search": ["greedy_search"],
     "_data": ["Covariance", "standardize"],
+    "_embedding": ["get_cmake_dir", "get_include"],
     "_graph": ["Graph"],
     "_metrics": ["Comparison", "compare", "cpdag", "shd", "sid"],
     "_simulate": ["Model", "linear_model", "random_dag", "random_model", "simulate"],

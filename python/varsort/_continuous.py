@@ -22,8 +22,6 @@ Outcome: TypeAlias = tuple[Graph, dict[str, Any], str | None]
 
 INNER_SOLVER = "orthant-wise L-BFGS, preconditioned"
 
-# NOTEARS finds nothing in data on a smaller scale, whatever their structure.
-_SMALL_VARIANCE = 0.01
 _STOPPED_SHORT = {
     "max_iter": "max_iter rounds were not enough",
     "rho_max": "the penalty reached rho_max, as it can on large graphs or data of a large scale",
@@ -36,7 +34,7 @@ class ConvergenceWarning(UserWarning):
     """A solver stopped short. The result is still a DAG."""
 
 
-def _forbidden_pairs(forbidden: Any, names: Names | None, count: int) -> NDArray[Any]:
+def forbidden_pairs(forbidden: Any, names: Names | None, count: int) -> NDArray[Any]:
     if forbidden is None:
         return np.empty((0, 2), int)
     is_graph = isinstance(forbidden, Graph) or comes_from(forbidden, "networkx")
@@ -68,6 +66,30 @@ def _is_mask(value: Any, count: int) -> bool:
     if count == 2 and np.asarray(value).dtype.kind in "iu":
         raise ValueError("forbidden could be two pairs or a mask; give it as a boolean mask")
     return False
+
+
+def _why_empty(
+    method: str,
+    result: _core.ContinuousResult,
+    moments: _core.Moments,
+    names: Names | None,
+    options: str,
+) -> str | None:
+    """An empty graph from clearly dependent data is about scale or settings, not about causes."""
+    if result.graph.n_edges > 0:
+        return None
+    try:
+        strongest = _core.greedy_search(moments, "relative_mse", 1, 0, Run().core(names)).insertions
+    except ValueError:
+        return None
+    for source, target, share in strongest:
+        if share > 0.25 and share * (moments.n_samples or 0) > 30:
+            one, other = (names[node] if names else node for node in (source, target))
+            return (
+                f"{method} found no edge, though {one!r} and {other!r} have a correlation of size "
+                f"{share**0.5:.2f}: the data's scale does not suit {options}"
+            )
+    return None
 
 
 def _describe(
@@ -174,19 +196,18 @@ def solve_notears(
             as_real("h_tol", h_tol),
             as_real("rho_max", rho_max),
             as_real("w_threshold", w_threshold),
-            _forbidden_pairs(forbidden, names, moments.n_nodes),
+            forbidden_pairs(forbidden, names, moments.n_nodes),
             None if time_limit is None else as_real("time_limit", time_limit),
             run.core(names),
         )
     reason = _STOPPED_SHORT.get(result.stop_reason)
-    if reason is None and result.graph.n_edges == 0 and loss_type == "l2":
-        variance = moments.standard_deviations().max() ** 2
-        if 0 < variance < _SMALL_VARIANCE:
-            reason = f"no variance exceeds {variance:.2g}, so the penalties outweigh any fit"
+    problem = reason and f"NOTEARS stopped short: {reason}"
+    if problem is None and forbidden is None:
+        problem = _why_empty("NOTEARS", result, moments, names, "lambda1 or w_threshold")
     return _describe(
         result,
         names,
-        reason and f"NOTEARS stopped short: {reason}",
+        problem,
         n_rounds=result.n_rounds,
         n_evaluations=result.n_evaluations,
         rho=result.rho,
@@ -253,7 +274,9 @@ def golem(  # type: ignore[misc]
     outcome = _describe(
         result,
         names,
-        problem if result.overflowed else None,
+        problem
+        if result.overflowed
+        else _why_empty("GOLEM", result, moments, names, "n_steps, lambda1 or w_threshold"),
         n_steps=result.n_steps,
         stop_reason="overflow" if result.overflowed else "n_steps",
     )

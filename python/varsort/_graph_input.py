@@ -139,6 +139,8 @@ def _from_sparse(argument: str, matrix: Any, names: Names | None) -> _core.Graph
         # SciPy's conversions trust the index arrays, and its checks change them.
         entries = matrix.copy()
         if hasattr(entries, "check_format"):
+            if (np.diff(entries.indptr) < 0).any():
+                raise ValueError("its index pointers fall")
             entries.check_format(full_check=True)
         entries = entries.tocoo().tocsr().tocoo()
     except ValueError as error:
@@ -217,8 +219,7 @@ def arrange(parts: Parts, who: str, names: Names | None, count: int, where: str)
     elif own is not None:
         positions = positions_among_unnamed(own, count, is_ordered, who, where)
     elif names is not None:
-        theirs = positions_among_unnamed(names, count, True, where, who)
-        positions = np.argsort(theirs)[: core.n_nodes].tolist()
+        positions = positions_among_unnamed(names, count, True, where, who)
     else:
         positions = list(range(core.n_nodes))
     if core.n_nodes == count:

@@ -89,8 +89,11 @@ def positions_among_unnamed(
     numbers = as_numbers(names)
     if numbers is not None and len(set(numbers)) == len(numbers):
         if is_ordered:
-            if sorted(numbers) == list(range(count)):
-                return numbers
+            if numbers != sorted(numbers) == list(range(count)):
+                raise ValueError(
+                    f"{who} has the names {list_names(names, 4)}, and {where} has none, so they "
+                    "could match by number or by position; sort the first, or name the second"
+                )
         elif not numbers or (min(numbers) == 0 and max(numbers) < count):
             return numbers
         elif min(numbers) >= 1 and max(numbers) == count:

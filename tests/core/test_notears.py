@@ -112,7 +112,8 @@ def test_a_covariance_stands_in_for_the_data():
         (X, {"max_iter": 1}, "max_iter"),
         (X, {"time_limit": 0}, "time_limit"),
         (X * np.r_[1e7, np.ones(9)], {}, "scale"),
-        (X * 1e-8, {}, "no variance exceeds"),
+        (X * 1e-8, {}, "found no edge"),
+        (X * 0.005, {}, "found no edge"),
         (simulate(60, 300, edges_per_node=14, seed=0)[0], {"time_limit": 3}, "stopped short"),
     ],
 )

@@ -1,8 +1,11 @@
 import _thread
 import os
+import pickle
+import re
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -139,3 +142,69 @@ def test_the_instruction_set_can_be_chosen():
 def test_the_default_thread_count_follows_omp_num_threads():
     code = "from varsort import _core; print(_core.default_thread_count())"
     assert run_python(code, OMP_NUM_THREADS="5").stdout == "5\n"
+
+
+def test_calls_from_many_threads():
+    X, truth = data(40, 300)
+    model, covariance = varsort.linear_model(truth), varsort.Covariance(np.cov(X.T), 300)
+
+    def work(seed):
+        report = varsort.audit(X, truth, seed=seed % 3, notears=False, n_threads=2)
+        with pytest.raises(ValueError, match="'b'"):
+            varsort.Graph(np.diag([0, 1]), ["a", "b"])
+        return (
+            report.to_json(),
+            varsort.sortnregress(covariance),
+            model.sample(2000, seed=seed % 3).tobytes(),
+        )
+
+    with ThreadPoolExecutor(12) as pool:
+        assert list(pool.map(work, range(60))) == [work(seed) for seed in range(3)] * 20
+
+
+def test_an_audit_pickles():
+    report = varsort.audit(*data(8, 300))
+    assert pickle.loads(pickle.dumps(report)) == report
+
+
+@pytest.mark.parametrize("work", ["varsort.golem(X)", "while True: varsort.sortnregress(X)"])
+def test_python_may_exit_while_a_daemon_thread_is_in_the_core(work):
+    code = f"""if True:
+        import threading, time, varsort
+        X, _ = varsort.simulate(200, 1000)
+        def work():
+            {work}
+        class SlowExit:
+            def __del__(self, sleep=time.sleep):
+                sleep(0.2)
+        time.slow = SlowExit()
+        threading.Thread(target=work, daemon=True).start()
+        time.sleep(0.2)"""
+    finished = run_python(code)
+    assert (finished.returncode, finished.stderr) == (0, "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.parametrize(
+    "call",
+    [
+        "varsort.simulate(10**5, 10**4)",
+        "varsort.random_dag(10**8)",
+        "varsort.sortnregress(wide)",
+        "varsort.notears(wide[:, :5000])",
+        "varsort.golem(wide[:, :5000])",
+        "varsort.greedy_search(wide[:, :10000])",
+        "varsort.audit(wide, graph)",
+        "varsort.linear_model(graph).covariance()",
+        "graph.to_numpy()",
+    ],
+)
+def test_a_memory_cap_gives_a_refusal_with_the_size(call):
+    code = f"""if True:
+        import resource, varsort
+        wide, graph = varsort.simulate(30_000, 20, seed=0)
+        resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
+        {call}"""
+    assert re.search(
+        r"MemoryError: .* needs [\d.]+ GB", run_python(code, OMP_NUM_THREADS="1").stderr
+    )

@@ -1,4 +1,6 @@
 #include <Eigen/Core>
+#include <cmath>
+#include <future>
 
 #include "check.hpp"
 #include "varsort/eigen.hpp"
@@ -40,4 +42,90 @@ TEST(bad_input_throws_and_names_the_cause) {
   CHECK_THROWS(Graph(2).relabelled({0, 0}), "once");
   CHECK_THROWS(linear_model(Graph(2, {{0, 1}, {1, 0}})), "0 -> 1 -> 0");
   CHECK_THROWS(sortability({1, 2}, Graph(2)), "without edges");
+}
+
+// Sizes on both sides of each vector width and block, so that the sanitizers see every remainder.
+TEST(every_learner_gives_a_dag_at_every_size) {
+  Context context;
+  context.n_threads = 3;
+  for (const auto& [d, n] : {std::pair<Index, Index>{1, 5},
+                             {2, 3},
+                             {7, 4},
+                             {9, 1030},
+                             {17, 200},
+                             {33, 30},
+                             {97, 300},
+                             {135, 4200}}) {
+    for (const double density : {0.2, 0.02}) {
+      const auto [data, truth] =
+          simulate(d, n, {density * static_cast<double>(d - 1)}, {}, context);
+      const Moments moments(data, context);
+      SortnregressOptions sorting;
+      sorting.order = Order::random;
+      sorting.refit = true;
+      NotearsOptions rough;
+      rough.max_iter = 1;
+      GolemOptions brief;
+      brief.n_steps = 3;
+      for (const Graph& estimate : {sortnregress(moments, sorting, context).graph,
+                                    greedy_search(moments, {}, context).graph,
+                                    notears(moments.standardized(), rough, context).graph,
+                                    golem(moments, brief, context).graph}) {
+        CHECK(estimate.is_dag());
+        CHECK(compare(truth, estimate, context).shd == shd(estimate, truth));
+      }
+      CHECK(sid(truth, truth) == 0);
+    }
+  }
+}
+
+TEST(reversed_scores_mirror_every_sortability) {
+  Context context;
+  context.n_threads = 3;
+  for (const RandomDagOptions shape :
+       {RandomDagOptions{2}, {30}, {1, GraphKind::chain}, {2, GraphKind::sf}}) {
+    ModelOptions options;
+    options.scaling = Scaling::uumc;
+    const auto [data, truth] = simulate(301, 1100, shape, options, context);
+    const Moments moments(data, context);
+    for (const Measure measure :
+         {Measure::path_lengths, Measure::all_paths, Measure::ancestors, Measure::edges}) {
+      std::vector<double> scores = node_scores(moments, Score::cev, &truth, context);
+      const double forward = permutation_test(scores, truth, {{measure}, 9}, context).sortability;
+      for (double& score : scores) score = -score;
+      CHECK(std::abs(sortability(scores, truth, {measure}, context) + forward - 1) < 1e-12);
+    }
+    CHECK(r2_sortability(moments, truth) + relatives_sortability(moments, truth) < 2);
+    CHECK(bootstrap_varsortability(moments, truth, {{}, 11}, context).size() == 11);
+  }
+}
+
+TEST(every_model_repeats_its_first_rows) {
+  Context context;
+  context.n_threads = 3;
+  const Graph dag = random_dag(9);
+  const auto check_model = [&](Mechanism mechanism, Scaling scaling) {
+    ModelOptions options;
+    options.mechanism = mechanism;
+    options.scaling = scaling;
+    const Model model = random_model(dag, options, context);
+    const Matrix few = model.sample(3), many = model.sample(1031, {}, context);
+    CHECK(as_eigen(few) == as_eigen(many).topRows(3));
+  };
+  for (const Mechanism mechanism : {Mechanism::mlp, Mechanism::gp, Mechanism::gp_add,
+                                    Mechanism::logistic, Mechanism::poisson}) {
+    check_model(mechanism, Scaling::raw);
+  }
+  check_model(Mechanism::mim, Scaling::iscm);
+  for (const Scaling scaling : {Scaling::harmonized, Scaling::iscm, Scaling::squires, Scaling::dao})
+    check_model(Mechanism::linear, scaling);
+  CHECK(chains::expected_varsortability(5, {}, context) > chains::varsortability_bound(5));
+}
+
+TEST(threads_may_share_moments) {
+  const Simulation simulation = simulate(60, 500);
+  const Moments moments(simulation.data);
+  auto other = std::async(std::launch::async, [&] { return sortnregress(moments).graph; });
+  const Graph own = sortnregress(moments).graph;
+  CHECK(shd(own, other.get()) == 0);
 }

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from .. import _core
+from .._graph import edge_pairs
 from .._run import CoreRun
 from .records import LEVEL, SCORE_WORDS, Finding
 
@@ -43,6 +44,12 @@ def measure_findings(
         "column_order": partial(_core.permutation_test, np.arange(truth.n_nodes)),
     }
     findings, results = {name: Finding() for name in SCORE_WORDS}, {}
+    pairs = set(map(tuple, edge_pairs(truth))) if measure == "edges" else None
+    if pairs and all(pair[::-1] in pairs for pair in pairs):
+        return {
+            name: Finding(note="every true edge goes both ways, so there is no causal order")
+            for name in tests
+        }, False
     for name, test in tests.items():
         try:
             results[name] = test(truth, _core.ResamplingOptions(measure, N_PERMUTATIONS, seed), run)

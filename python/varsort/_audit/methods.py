@@ -57,13 +57,10 @@ class Contest:
     def _score(
         self, method: str, kind: str, data: str, estimate: Any, note: str | None = None
     ) -> Result:
-        core = arrange(
-            read_parts("the estimate", estimate),
-            "the estimate",
-            self._names,
-            self._truth.n_nodes,
-            "X",
-        )
+        parts = read_parts("the estimate", estimate)
+        # An estimate without names is in the order of the columns that its learner was given.
+        names = None if parts.names is None else self._names
+        core = arrange(parts, "the estimate", names, self._truth.n_nodes, "X")
         figures = _core.compare(self._truth, core, self._run.core(self._names, 0, 0))
         if data == "raw" and (kind != "baseline" or method.startswith("sortnregress, variance")):
             self.graphs[method] = wrap(core)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from textwrap import fill
 from typing import TYPE_CHECKING
 
+from .._names import list_names
 from .._text import TextTable, markdown_text, printable
 from .records import METRICS, Result
 
@@ -73,6 +74,11 @@ def notes(audit: Audit) -> list[str]:
     for result in audit.results:
         if result.note:
             subjects.setdefault(result.note, []).append(f"{result.method} ({result.data})")
+    linked = {node for edge in audit.true_edges for node in edge}
+    # A stray column, such as a counter, shows up here.
+    isolated = [name for node, name in enumerate(audit.names) if node not in linked]
+    if isolated:
+        subjects[list_names(isolated, 6)] = ["Columns without a true edge"]
     return [f"{'; '.join(names)}: {note}" for note, names in subjects.items()]
 
 

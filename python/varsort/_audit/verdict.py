@@ -53,6 +53,15 @@ def _on_finding(audit: Audit, name: str, finding: Finding) -> str:
     )
 
 
+def _lost_on(result: Result, rivals: list[Result]) -> list[str]:
+    """The empty graph often has the best SHD, and beating it says little."""
+    is_lost = {
+        "SID": any(rival.sid is not None and rival.sid < (result.sid or 0) for rival in rivals),
+        "F1": result.f1 is not None and any((rival.f1 or 0) > result.f1 for rival in rivals),
+    }
+    return [metric for metric in is_lost if is_lost[metric]]
+
+
 def _on_method(audit: Audit, name: str) -> str:
     parts = []
     for result in audit.results:
@@ -62,16 +71,19 @@ def _on_method(audit: Audit, name: str) -> str:
         if result.shd is None:
             parts.append(f"failed{where}")
             continue
-        rivals = (
+        rivals = [
             r
             for r in audit.results
             if (r.kind, r.data) == ("baseline", result.data) and r.shd is not None
-        )
+        ]
         best = min(rivals, key=lambda rival: rival.shd or 0)
-        outcome = "beats" if result.shd < (best.shd or 0) else "does not beat"
+        is_winner = result.shd < (best.shd or 0)
+        outcome = "beats" if is_winner else "does not beat"
+        lost = _lost_on(result, rivals) if is_winner else []
         parts.append(
-            f"{outcome} the best baseline{where} (SHD {_shd(result)} against {_shd(best)} for "
-            f"{best.method})"
+            f"{outcome} the best baseline{where} in SHD "
+            f"({_shd(result)} against {_shd(best)} for {best.method})"
+            + (f", though a baseline does better in {' and '.join(lost)}" if lost else "")
         )
     return f"{name} {', and '.join(parts)}."
 

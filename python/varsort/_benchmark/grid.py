@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import sys
@@ -18,7 +17,8 @@ from .._arguments import as_choice, as_integer, as_range, as_real
 from .._files.paths import reading
 from .._graph import Graph
 from .._simulate import random_dag, random_model
-from .learners import Learner, as_learner
+from .identity import digest
+from .learners import Learner, as_learner, check_fit
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -76,10 +76,6 @@ class Plan:
     time_limit: float | None
 
 
-def _digest(text: str, size: int) -> str:
-    return hashlib.blake2b(text.encode(), digest_size=size).hexdigest()
-
-
 @dataclass(frozen=True)
 class Grid:
     settings: list[Setting]
@@ -108,9 +104,9 @@ class Grid:
             for repetition in range(self.repetitions):
                 key = f"{text} {repetition}"
                 # 48 bits survive R's and a spreadsheet's doubles.
-                cell = Cell(setting, repetition, int(_digest(key, 6), 16))
+                cell = Cell(setting, repetition, int(digest(key, 6), 16))
                 for data, index, run in runs:
-                    yield Item("r" + _digest(key + run, 10), cell, data, index)
+                    yield Item("r" + digest(key + run, 10), cell, data, index)
 
 
 _SETTING_KEYS = (*Setting._fields[:-1], "seed")
@@ -217,9 +213,12 @@ def _from_mapping(grid: Mapping[str, Any]) -> Grid:
     plan = Plan(
         _learners(grid.get("learners", ["sortnregress", "random"])), sortabilities, time_limit
     )
-    return Grid(
-        settings, repetitions, _subset("data", grid.get("data", DATA_FORMS), DATA_FORMS), plan
-    )
+    data = _subset("data", grid.get("data", DATA_FORMS), DATA_FORMS)
+    for learner, shape in product(
+        plan.learners, {(one.n_nodes, one.mechanism) for one in settings}
+    ):
+        check_fit(learner, *shape, data == ("raw",))
+    return Grid(settings, repetitions, data, plan)
 
 
 def as_grid(grid: Any) -> Grid:

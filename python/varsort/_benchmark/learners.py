@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import copy
-import hashlib
 import inspect
-import json
 import pkgutil
 import warnings
 from collections.abc import Callable, Mapping
@@ -18,11 +16,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._continuous import golem, notears
+from .._arrays import per_node
+from .._continuous import forbidden_pairs, golem, notears
 from .._graph import Graph
 from .._greedy_search import greedy_search
+from .._names import as_names, locate_nodes
 from .._sortnregress import sortnregress
 from .adapters import ADAPTERS
+from .identity import brief, describe
 
 
 def _empty(X: NDArray[Any]) -> Graph:
@@ -66,8 +67,10 @@ class Learner:
 
     def prepare(self, X: NDArray[Any], seed: int) -> Callable[[], Any]:
         """The call to time. Others' code gets copies, since some of it works in place."""
-        settings = {"seed": seed, "n_threads": 1}
-        options = {name: value for name, value in settings.items() if name in self._parameters}
+        # Many generators refuse a seed of more than 31 bits.
+        settings = {"seed": seed if self.is_own else seed % 2**31, "n_threads": 1}
+        unset = self._parameters - set(getattr(self.function, "keywords", ()))
+        options = {name: value for name, value in settings.items() if name in unset}
         if self.is_own:
             return partial(self.function, X, **options | self.options)
         return partial(
@@ -113,40 +116,6 @@ def _resolve(source: str | Callable[..., Any]) -> Callable[..., Any]:
     return function  # type: ignore[no-any-return]
 
 
-def _plain(value: Any) -> Any:
-    """A form for JSON that is the same in every process."""
-    if isinstance(value, (np.ndarray, np.generic, Graph)):
-        return np.asarray(value).tolist()
-    return (
-        sorted(map(repr, value))
-        if isinstance(value, (set, frozenset))
-        else type(value).__qualname__
-    )
-
-
-def _dump(value: Any) -> str:
-    return json.dumps(value, sort_keys=True, default=_plain)
-
-
-def _identify(function: Any) -> str:
-    """A function's name, and a digest of its source and of the plain values that it carries."""
-    if isinstance(function, partial):
-        return f"{_identify(function.func)} {_dump([function.args, function.keywords])}"
-    owner = getattr(function, "__self__", function)
-    named = function if hasattr(function, "__qualname__") else type(function)
-    held = [
-        *(getattr(function, "__defaults__", None) or ()),
-        *getattr(owner, "__dict__", {}).values(),
-    ]
-    for cell in getattr(function, "__closure__", None) or ():
-        with suppress(ValueError):
-            held.append(cell.cell_contents)
-    text = _dump([value for value in held if isinstance(value, (int, float, str, tuple))])
-    with suppress(OSError, TypeError):
-        text += inspect.getsource(named)
-    return f"{named.__qualname__}#{hashlib.blake2b(text.encode(), digest_size=4).hexdigest()}"
-
-
 def _check_options(learner: Learner) -> None:
     function, arguments = learner.function, [None]
     if learner.is_own:
@@ -187,17 +156,33 @@ def as_learner(entry: Any, label: str | None = None) -> Learner:
         if isinstance(source, str)
         else getattr(getattr(source, "func", source), "__name__", type(source).__name__)
     )
-    settings = ", ".join(f"{key}={options[key]}" for key in sorted(options))
-    label = str(label or (f"{name}({settings})" if options else name))
-    identity = name if name == source and ":" not in name else _identify(_resolve(source))
-    # TOML tells 0 from 0.0, and the learners do not.
-    spec = {
-        key: int(value) if isinstance(value, float) and value.is_integer() else value
-        for key, value in options.items()
+    shown = {
+        key: value if isinstance(value, str) else brief(describe(value), 20)
+        for key, value in sorted(options.items())
     }
-    learner = Learner(label, source, options, f"{identity} {_dump(spec)}" if options else identity)
+    settings = ", ".join(f"{key}={value}" for key, value in shown.items())
+    label = str(label or (f"{name}({settings})" if options else name))
+    identity = name if name == source and ":" not in name else describe(_resolve(source))
+    spec = brief(f"{identity} {describe(options)}" if options else identity, 200)
+    learner = Learner(label, source, options, spec)
     try:
         _check_options(learner)
     except (TypeError, ValueError) as error:
         raise type(error)(f"the learner {label!r}: {error}") from error
     return learner
+
+
+def check_fit(learner: Learner, n_nodes: int, mechanism: str, is_raw_only: bool) -> None:
+    """Check the options of one of our learners that depend on the data."""
+    options = learner.options if learner.is_own else {}
+    try:
+        forbidden_pairs(options.get("forbidden"), None, n_nodes)
+        if options.get("scores") is not None:
+            per_node("scores", options["scores"], None, n_nodes)
+        if not isinstance(options.get("order", ""), str):
+            locate_nodes("order", as_names("order", options["order"], n_nodes), None, n_nodes)
+        loss = options.get("loss_type", "l2")
+        if loss != "l2" and not (is_raw_only and mechanism in (loss, "logistic")):
+            raise ValueError(f"the {loss} loss needs mechanism = {loss!r} and data = 'raw'")
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"the learner {learner.label!r}: {error}") from error

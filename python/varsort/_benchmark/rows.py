@@ -13,6 +13,7 @@ import numpy as np
 
 from .. import __version__, _core
 from .._data import as_moments, standardize
+from .._graph import Graph, edge_pairs
 from .._graph_input import arrange, read_parts
 from .._run import Run
 from .._simulate import simulate
@@ -71,8 +72,14 @@ def _score(truth: _core.Graph, estimate: Any) -> Figures:
     core = arrange(read_parts("the estimate", estimate), "the estimate", None, truth.n_nodes, "X")
     found = _core.compare(truth, core, _ONE_THREAD)
     if found["shd_cpdag"] is None:
-        # A cyclic estimate has no class, so it is taken as it stands.
-        found["shd_cpdag"] = _core.shd(_core.cpdag(truth, _ONE_THREAD), core, 1, False, _ONE_THREAD)
+        # A cyclic estimate has no class, so it is taken as it stands. Most packages write a
+        # CPDAG's undirected edges as entries both ways.
+        pairs = set(map(tuple, edge_pairs(core)))
+        both = {pair for pair in pairs if pair[::-1] in pairs}
+        marked = Graph.from_edges(pairs - both, core.n_nodes, undirected=both)._parts.core
+        found["shd_cpdag"] = _core.shd(
+            _core.cpdag(truth, _ONE_THREAD), marked, 1, False, _ONE_THREAD
+        )
     return {name: found[name] for name in METRICS} | {"n_estimated_edges": core.n_edges}
 
 

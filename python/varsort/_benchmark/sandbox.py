@@ -6,6 +6,7 @@ workers may not use multiprocessing.
 
 from __future__ import annotations
 
+import fcntl
 import os
 import pickle
 import signal
@@ -46,7 +47,13 @@ def serve(descriptor: int) -> None:
 
     lifeline = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    threading.Thread(target=die_with_parent, daemon=True).start()
+    if sys.platform == "linux":
+        # The kernel does the killing, since a learner may hold the GIL that a thread would need.
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    else:
+        threading.Thread(target=die_with_parent, daemon=True).start()
     os.set_inheritable(descriptor, False)
     connection = Connection(descriptor)
     with suppress(EOFError, ConnectionError):

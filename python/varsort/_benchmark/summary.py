@@ -31,9 +31,9 @@ def summarize(results: Any) -> Any:
         for name in ("varsortability", "shd", "shd_cpdag", "sid", "f1", "seconds")
     }
     groups = marked.groupby([*varying_settings(results), "learner", "data"], sort=False)
-    return groups.agg(
-        runs=("ok", "size"), ok=("ok", "sum"), **means, shd_sd=("shd", "std")
-    ).reset_index()
+    summary = groups.agg(runs=("ok", "size"), ok=("ok", "sum"), **means, shd_sd=("shd", "std"))
+    # A mean over only the runs that gave a DAG would flatter the learner.
+    return summary.assign(sid=summary.sid.where(groups.sid.count() == summary.ok)).reset_index()
 
 
 def figure(value: float, digits: int) -> str:

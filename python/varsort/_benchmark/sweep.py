@@ -6,12 +6,14 @@ import os
 import pickle
 import sys
 import tempfile
+import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
+from multiprocessing import parent_process
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, NamedTuple
@@ -37,7 +39,11 @@ class Workers(NamedTuple):
 
 
 def _run_here(plan: Plan, items: list[Item]) -> list[Figures]:
-    return list(map(Runner(plan, owns_process=False).run, items))
+    # Global generators and warning filters are ours to set only in a pool's own process.
+    is_alone = (
+        parent_process() is not None and threading.current_thread() is threading.main_thread()
+    )
+    return list(map(Runner(plan, owns_process=is_alone).run, items))
 
 
 def _timed(
@@ -152,7 +158,7 @@ def _complete(grid: Grid, output: PathLike, executor: Any, n_jobs: int, run: Run
         if n_foreign:
             raise ValueError(
                 f"{output} has {n_foreign} rows that this grid would not make: their settings, "
-                "learners, learners' code or time limit differ. Choose another file"
+                "repetitions, learners, sortabilities or time limit differ. Choose another file"
             )
         file.start()
         _drive(grid, file, workers, run)

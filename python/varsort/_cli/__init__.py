@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import signal
 import sys
@@ -43,6 +44,8 @@ def main(arguments: list[str] | None = None) -> int:
     if arguments is None and threading.current_thread() is threading.main_thread():
         # A scheduler's SIGTERM then cleans up unfinished output, as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning

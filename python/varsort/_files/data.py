@@ -14,7 +14,7 @@ from .._data import Covariance, NamedData, as_data
 from .._names import Names
 from .._run import Progress, Run
 from . import tetrad
-from .numbers import read_numbers
+from .numbers import read_numbers, without_counters
 from .paths import PathLike, reading, replacing
 from .table import Table, Text, as_labels, protect, write_rows
 
@@ -51,6 +51,8 @@ def load_data(path: PathLike, header: bool | None = None) -> NamedData | NDArray
             names = column_names("the file", frame)
             names = names and as_labels(map(str, names))
             values = as_floats(as_real_array("the file", frame, 2, names))
+            if names:
+                values, names = without_counters(values, names)
         else:
             text = Text(file)
             if tetrad.is_covariance(text):

@@ -42,11 +42,11 @@ def _read_matrix(table: Table, nodes: Names | None) -> Graph:
     top, *rest = table.sample
     n_rows = sum(1 for _ in table.rows(False))
     # A square of numbers tells its own header: that is the row too many, or the one with a corner.
-    has_corner = not top.cells[0].strip() or (bool(rest) and len(top.cells) < len(rest[0].cells))
+    has_corner = bool(rest) and len(top.cells) < len(rest[0].cells)
     is_square = n_rows == table.width and all(map(is_number, top.cells))
-    values, columns, index = read_numbers(
-        table, False if is_square else (n_rows > table.width or has_corner) or None
-    )
+    has_corner = has_corner or (n_rows == table.width and not is_square)
+    has_header = False if is_square else (n_rows > table.width or has_corner) or None
+    values, columns, index = read_numbers(table, has_header, has_corner)
     if values.shape[0] != values.shape[1]:
         raise ValueError(
             f"it has {values.shape[0]} rows of {values.shape[1]} numbers, so it is neither a "
@@ -72,6 +72,8 @@ def _read_graphml(file: Path) -> Graph:
         graph = networkx.read_graphml(stream)
     # igraph numbers its nodes n0, n1, ... and keeps their names in an attribute.
     given = [str(data.get("name", node)) for node, data in graph.nodes(data=True)]
+    if given == [f"n{number}" for number in range(len(given))]:
+        given = [name[1:] for name in given]
     names = as_names("the file", as_labels(given))
     return Graph(networkx.relabel_nodes(graph, dict(zip(graph, names, strict=True))))
 

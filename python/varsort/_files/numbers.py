@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._names import Names, loosely
-from .table import Row, Table, is_number, table_labels
+from .table import Row, Table, as_labels, is_number, table_labels
 
 _INDEX_TITLES = {"", "unnamed: 0", "...1", "#"}
-_COUNTER_TITLES = {"id", "index", "idx", "row", "obs", "no", "nr", "sample", "x", "level_0"}
+_ID_TITLE = re.compile(r"unnamed: \d+(\.\d+)?|level_\d|index|idx|(.*[ _.])?id")
+_COUNTER_TITLES = {"row", "obs", "no", "nr", "sample", "x"}
 _SUMMARY_LABELS = {"total", "totals", "grand total", "sum", "mean", "average"}
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "*", "?", "-", "."}
 _THOUSANDS = re.compile(r"[+\-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
@@ -113,7 +114,7 @@ def _has_header(first: Row, body: list[Row], width: int) -> bool:
         return is_fractional or (
             not has_text_index and 2 * sum(map(is_number, labels)) < len(labels)
         )
-    is_counting = _counts_up(list(map(int, labels)))
+    is_counting = _counts_up(sorted(map(int, labels)))
     if (
         len(labels) < width
         or (is_counting and (is_fractional or width > 6))
@@ -139,7 +140,7 @@ def _header_names(header: Row, first: int) -> Names:
     return names
 
 
-def read_numbers(table: Table, header: bool | None = None) -> Numbers:
+def read_numbers(table: Table, header: bool | None = None, has_index: bool = False) -> Numbers:
     top, *rest = table.sample
     lengths = Counter(
         max(i + 1 for i, cell in enumerate(row.cells) if cell.strip()) for row in rest or [top]
@@ -171,7 +172,9 @@ def read_numbers(table: Table, header: bool | None = None) -> Numbers:
     is_labelled = len(set(leading)) == len(leading) and not any(
         is_number(cell) or loosely(cell) in _MISSING for cell in leading
     )
-    first = int(width > 1 and (is_labelled or (header and loosely(titles[0]) in _INDEX_TITLES)))
+    first = int(
+        width > 1 and (has_index or is_labelled or (header and loosely(titles[0]) in _INDEX_TITLES))
+    )
     names = _header_names(Row(top.line, titles), first) if header else None
 
     reader = NumberReader([cell for row in body for cell in row.cells[first : first + 200]])
@@ -185,7 +188,28 @@ def read_numbers(table: Table, header: bool | None = None) -> Numbers:
         )
     values = np.frombuffer(flat).reshape(-1, width - first)
 
-    may_count = loosely(names[0]) in _COUNTER_TITLES if names else True
-    if not first and may_count and width > 1 and len(values) > 4 and _counts_up(values[:, 0]):
-        return Numbers(values[:, 1:], names and names[1:], None)
-    return Numbers(values, names, table_labels(labels) if first else None)
+    row_names = table_labels(labels) if first else None
+    return Numbers(*without_counters(values, names), row_names)
+
+
+def without_counters(
+    values: NDArray[Any], names: Names | None
+) -> tuple[NDArray[Any], Names | None]:
+    """Leave out leading columns that only number the rows."""
+    while values.shape[1] > 1 and len(values) > 2:
+        column = values[:, 0]
+        if names is None:
+            is_counter = (len(column) > 9 and (np.diff(column) > 0).all()) or (
+                len(column) > 4 and _counts_up(column)
+            )
+        elif _ID_TITLE.fullmatch(loosely(names[0])):
+            is_counter = len(np.unique(column)) == len(column)
+        else:
+            is_counter = loosely(names[0]) in _COUNTER_TITLES and _counts_up(column)
+        if not is_counter or (column % 1).any():
+            break
+        values = values[:, 1:]
+        if names is None:
+            break
+        names = as_labels(map(str, names[1:]))
+    return values, names

@@ -64,11 +64,7 @@ class Table:
 
     def __init__(self, text: Text) -> None:
         self.text = text
-        samples = ((mark, list(islice(text.rows(mark), SAMPLE_ROWS))) for mark in _SEPARATORS)
-        self.separator, rows = next(
-            ((mark, rows) for mark, rows in samples if _usual_width(rows) > 1),
-            (",", list(islice(text.rows(","), SAMPLE_ROWS))),
-        )
+        self.separator, rows = _split_sample(text)
         if not rows:
             raise ValueError("the file is empty")
         width = _usual_width(rows)
@@ -94,6 +90,24 @@ class Table:
     def rows(self, skip_first: bool) -> Iterator[Row]:
         first = self._first_line + skip_first
         return (self._trimmed(row) for row in self.text.rows(self.separator) if row.line >= first)
+
+
+def _split_sample(text: Text) -> tuple[str, list[Row]]:
+    """The separator that splits the first rows evenly, or else most of them, and those rows."""
+    fallback = None
+    # networkx ends each edge with a dict, whose commas separate nothing.
+    is_networkx = re.match(r"[^\s,;]+ [^\s,;]+ \{", next(text.lines(), ""))
+    for separator in " " if is_networkx else _SEPARATORS:
+        try:
+            rows = list(islice(text.rows(separator), SAMPLE_ROWS))
+        except csv.Error:  # A wide row is one overlong cell under the wrong separator.
+            continue
+        if _usual_width(rows) > 1:
+            fallback = fallback or (separator, rows)
+            is_even = len({len(row.cells) for row in rows}) == 1
+            if is_even and (separator != " " or fallback[0] == " "):
+                return separator, rows
+    return fallback or (",", list(islice(text.rows(","), SAMPLE_ROWS)))
 
 
 def _usual_width(rows: list[Row]) -> int:

@@ -31,7 +31,7 @@ def is_covariance(text: Text) -> bool:
     rows = [row.cells for row in _rows(text, 3)]
     if len(rows) < 3 or len(rows[0]) != 1 or not rows[0][0].isdecimal():
         return False
-    return not is_number(rows[1][0]) and len(rows[2]) == 1
+    return len(rows[2]) == 1 and (len(rows[1]) > 1 or not is_number(rows[1][0]))
 
 
 def read_covariance(text: Text) -> Covariance:
