@@ -12,6 +12,7 @@ import re
 import sys
 import warnings
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -92,7 +93,7 @@ CASES = {
 
 def climb(prepare, most):
     times = {}
-    for d, following in zip(SIZES, SIZES[1:], strict=False):
+    for d, following in pairwise(SIZES):
         seconds = timed(prepare(d))[0]
         if seconds > SECONDS:
             return times, "time"

@@ -19,6 +19,7 @@ from matplotlib.figure import Figure
 import awkward_learners
 import varsort
 from varsort import benchmark, read_results
+from varsort._benchmark import sandbox
 from varsort._benchmark.adapters import ADAPTERS
 from varsort._benchmark.learners import as_learner
 from varsort._cli import main
@@ -400,3 +401,16 @@ def test_no_worker_outlives_a_killed_sweep(tmp_path):
         assert process.stderr.readline() == b"holding\n"
         process.kill()
         process.communicate(timeout=30)
+
+
+def test_an_unwatched_batch_survives_its_worker_being_killed():
+    def kill_once(done):
+        if done > 0.2 and not killed:
+            killed.extend(one for fleet in sandbox._fleets.values() for one in list(fleet.busy))
+            for one in killed:
+                one.kill()
+
+    killed, grid = [], SMALL | {"repetitions": 1500}
+    results = benchmark(grid, n_jobs=1, progress=kill_once)
+    assert killed
+    assert_same_rows(results, benchmark(grid))

@@ -14,8 +14,12 @@ FRAME = pd.DataFrame(varsort.simulate(4, 80, edges_per_node=1, seed=0)[0], colum
 GRAPH = Graph.from_edges([("größe", "Raf", -1.5), ("größe", "a b", 0.25)], NAMES)
 
 
-@pytest.fixture
-def save(tmp_path):
+@pytest.fixture(params=["small", "large"])
+def save(tmp_path, request, monkeypatch):
+    """Saves a file. Each test runs twice, the second time as if its files were large."""
+    if request.param == "large":
+        monkeypatch.setattr("varsort._files.numbers.LARGE_BYTES", 0)
+
     def write(content, name="file.csv"):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
@@ -105,7 +109,7 @@ def test_integer_names_and_integer_data(save):
         ("a;b\n1,234;2\n3;4\n", "decimals or thousands"),
         ("a;b\n1,5;2\n1.234;4\n", "decimal comma"),
         ("a,b\n", "no rows"),
-        ("id,a\nx,1.5\ny,2\nTotal,3.5\n", "row 4 is labelled 'Total'"),
+        ("id,a\nx,1.5\ny,2\nTotal,3.5\n", "last row is labelled 'Total'"),
         ("\n\n", "empty"),
         (b"PK\x03\x04\x00\x00\x81\x8d", "not a text file"),
         ("9\na b\n1\n.5\n", r"row 4, column 2 \('b'\) has a missing"),

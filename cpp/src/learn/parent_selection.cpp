@@ -72,7 +72,7 @@ void ParentSelector::select_by_bic(const Factorization& factorization, Geometry 
   }
 }
 
-// Whether no later knot can be expected to beat `best`. docs/methods.md argues for the rule.
+// Whether no later knot can be expected to beat `best`. docs/learners.md argues for the rule.
 bool ParentSelector::is_hopeless(Index k, double unit, double criterion, double best) const {
   // A knot with more edges than this loses even if it fits as well as least squares. The path
   // can shed edges later, and the plain lasso sheds many.

@@ -18,6 +18,49 @@ void scale(double* values, double factor, Index count) {
   for (Index i = 0; i < count; i += kLanes) store(values + i, factor * load(values + i));
 }
 
+// Calls take(j, sum over i of weights[i] row(i)[j]) for each vector of columns.
+template <class Row, class Take>
+void combine_rows(Index n_rows, const Row& row, const double* weights, Index width,
+                  const Take& take) {
+  Index j = 0;
+  const auto run = [&](auto n_vectors) {
+    for (; j + n_vectors * kLanes <= width; j += n_vectors * kLanes) {
+      Doubles sums[n_vectors] = {};
+      for (Index i = 0; i < n_rows; ++i) {
+        const double* values = row(i) + j;
+        for (Index v = 0; v < n_vectors; ++v) sums[v] += weights[i] * load(values + v * kLanes);
+      }
+      for (Index v = 0; v < n_vectors; ++v) take(j + v * kLanes, sums[v]);
+    }
+  };
+  run(std::integral_constant<Index, 8>());
+  run(std::integral_constant<Index, 4>());
+  run(std::integral_constant<Index, 2>());
+  run(std::integral_constant<Index, 1>());
+}
+
+// y += factor x matrix, over the first rows.
+void add_rows(double* y, double factor, const double* x, const Dense& matrix, Index n_rows,
+              Index width) {
+  combine_rows(
+      n_rows, [&](Index i) { return matrix[i]; }, x, width,
+      [&](Index j, Doubles total) { store(y + j, load(y + j) + factor * total); });
+}
+
+// The inner product of each of the first rows with x.
+void dot_rows(const Dense& matrix, Index n_rows, const double* x, Index width, double* products) {
+  constexpr Index kGroup = 4;
+  Index i = 0;
+  for (; i + kGroup <= n_rows; i += kGroup) {
+    Doubles sums[kGroup] = {};
+    for (Index j = 0; j < width; j += kLanes) {
+      for (Index g = 0; g < kGroup; ++g) sums[g] += load(matrix[i + g] + j) * load(x + j);
+    }
+    for (Index g = 0; g < kGroup; ++g) products[i + g] = sum(sums[g]);
+  }
+  for (; i < n_rows; ++i) products[i] = dot(matrix[i], x, width);
+}
+
 // Applies the reflection I - v v' to the first n_rows rows.
 void reflect(Dense& matrix, Index n_rows, Index width, const double* v) {
   for (Index j = 0; j < width; j += kLanes) {
@@ -94,20 +137,19 @@ void SubsetRegression::add_from_gram(Index candidate) {
   double unexplained = row[candidate];
   double* products = small_[1];
   for (Index i = 0; i < last; ++i) products[i] = row[members_[i]];
-  for (Index i = 0; i < last; ++i) {
-    shares[i] = dot(combinations_[i], products, length);
-    unexplained -= shares[i] * shares[i];
-  }
+  dot_rows(combinations_, last, products, length, shares);
+  for (Index i = 0; i < last; ++i) unexplained -= shares[i] * shares[i];
   const double inverse_norm = 1 / std::sqrt(unexplained);
   const double step = wide_[0][candidate] * inverse_norm;
-  for (Index j = 0; j < length; j += kLanes) {
-    Doubles part = lane_numbers() == static_cast<double>(last - j) ? broadcast(1.0) : Doubles{};
-    for (Index i = 0; i < last; ++i) part -= shares[i] * load(combinations_[i] + j);
-    part *= inverse_norm;
+  const auto row_of = [&](Index i) { return combinations_[i]; };
+  combine_rows(last, row_of, shares, length, [&](Index j, Doubles explained) {
+    const Doubles own =
+        lane_numbers() == static_cast<double>(last - j) ? broadcast(1.0) : Doubles{};
+    const Doubles part = (own - explained) * inverse_norm;
     store(combinations_[last] + j, part);
     store(small_[1] + j, part);
     store(small_[0] + j, load(small_[0] + j) + step * part);
-  }
+  });
   overlaps_from_gram(size(), step);
   excess_ -= step * step;
 }
@@ -115,39 +157,23 @@ void SubsetRegression::add_from_gram(Index candidate) {
 // Also takes `step` times the direction out of the residual.
 void SubsetRegression::overlaps_from_gram(Index n_members, double step) {
   const Dense& gram = *geometry_.gram;
-  const double* weights = direction();
   double* correlations = wide_[0];
   double* overlaps = wide_[1];
-  Index j = 0;
-  const auto run = [&](auto n_vectors) {
-    for (; j + n_vectors * kLanes <= width_; j += n_vectors * kLanes) {
-      Doubles sums[n_vectors] = {};
-      for (Index i = 0; i < n_members; ++i) {
-        const double* row = gram[members_[i]] + j;
-        for (Index v = 0; v < n_vectors; ++v) sums[v] += weights[i] * load(row + v * kLanes);
-      }
-      for (Index v = 0; v < n_vectors; ++v) {
-        const Index at = j + v * kLanes;
-        store(overlaps + at, sums[v]);
-        store(correlations + at, load(correlations + at) - step * sums[v]);
-      }
-    }
-  };
-  run(std::integral_constant<Index, 8>());
-  run(std::integral_constant<Index, 4>());
-  run(std::integral_constant<Index, 2>());
-  run(std::integral_constant<Index, 1>());
+  const auto row_of = [&](Index i) { return gram[members_[i]]; };
+  combine_rows(n_members, row_of, direction(), width_, [&](Index j, Doubles overlap) {
+    store(overlaps + j, overlap);
+    store(correlations + j, load(correlations + j) - step * overlap);
+  });
 }
 
 // Makes `vector` orthogonal to the first basis vectors, and adds `sign` times what was removed,
 // written in the members, to `combination`.
 void SubsetRegression::project_out(double* vector, Index n_basis, double* combination,
-                                   double sign) const {
-  for (Index i = 0; i < n_basis; ++i) {
-    const double share = dot(basis_[i], vector, width_);
-    add_scaled(vector, -share, basis_[i], width_);
-    add_scaled(combination, sign * share, combinations_[i], padded(size()));
-  }
+                                   double sign) {
+  double* shares = small_[2];
+  dot_rows(basis_, n_basis, vector, width_, shares);
+  add_rows(vector, -1, shares, basis_, n_basis, width_);
+  if (combination) add_rows(combination, sign, shares, combinations_, n_basis, padded(size()));
 }
 
 void SubsetRegression::add_from_factor(Index candidate) {
@@ -163,7 +189,10 @@ void SubsetRegression::add_from_factor(Index candidate) {
   scale(unit, inverse_norm, width_);
   scale(combination, inverse_norm, length);
   std::copy_n(combination, length, small_[1]);
-  for (int pass = 0; pass < 2; ++pass) project_out(wide_[2], size(), small_[0], 1);
+  const double step = dot(unit, wide_[2], width_);
+  add_scaled(wide_[2], -step, unit, width_);
+  add_scaled(small_[0], step, combination, length);
+  project_out(wide_[2], size(), small_[0], 1);
   overlaps_from_factor(unit);
 }
 
@@ -197,20 +226,21 @@ void SubsetRegression::overlaps_from_factor(const double* unit) {
   excess_ = dot(residual, residual, width_);
 }
 
-void SubsetRegression::reduce_unexplained(double* variances) const {
+void SubsetRegression::reduce_unexplained(double* variances) {
   for (Index j = 0; j < width_; j += kLanes) {
     const Doubles before = load(variances + j), overlap = load(overlaps() + j);
     // The floor tells a variance lost in rounding from one that was 0 already.
     store(variances + j, before == 0 ? before : max(before - overlap * overlap, broadcast(1e-300)));
   }
   if (!geometry_.factor) return;
-  // The subtraction has cancelled wherever little is left, so those are computed afresh.
-  std::vector<double> column(width_), unused(padded(size()));
+  // Where a variance has shrunk far since it was last computed, the subtractions have cancelled.
+  if (size() == 1) last_computed_.assign(n_candidates_, 1);
+  std::vector<double> column(width_);
   for (Index j = 0; j < n_candidates_; ++j) {
-    if (variances[j] == 0 || variances[j] > 1e-6) continue;
+    if (variances[j] == 0 || variances[j] > 1e-5 * last_computed_[j]) continue;
     for (Index i = 0; i < n_candidates_; ++i) column[i] = (*geometry_.factor)[i][j];
-    project_out(column.data(), size(), unused.data(), 1);
-    variances[j] = dot(column.data(), column.data(), width_);
+    project_out(column.data(), size(), nullptr, 1);
+    last_computed_[j] = variances[j] = dot(column.data(), column.data(), width_);
   }
 }
 

@@ -44,7 +44,7 @@ class SubsetRegression {
 
   // After add(): updates each candidate's variance that the members leave unexplained. Entries
   // of 0 stay 0.
-  void reduce_unexplained(double* variances) const;
+  void reduce_unexplained(double* variances);
 
  private:
   void reserve(Index n_members);
@@ -52,12 +52,13 @@ class SubsetRegression {
   void add_from_factor(Index candidate);
   void overlaps_from_gram(Index n_members, double step);
   void overlaps_from_factor(const double* unit);
-  void project_out(double* vector, Index n_basis, double* combination, double sign) const;
+  void project_out(double* vector, Index n_basis, double* combination, double sign);
 
   Geometry geometry_{};
   Index n_candidates_ = 0, width_ = 0;
   double excess_ = 0;
   std::vector<Index> members_;
+  std::vector<double> last_computed_;
   Dense combinations_;  // Row i makes the span's i-th orthonormal vector from the members.
   Dense basis_;         // The same vectors in the coordinates of the factor, if it is used.
   Dense small_;         // Rows: coefficients, direction, scratch, inflations.

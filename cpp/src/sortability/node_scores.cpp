@@ -79,16 +79,30 @@ double critical_correlation(Index n, double level) {
     const double half = std::sin(angle / 2);
     return n == 3 ? 1 : std::exp(product(n - 3) * std::log1p(-std::min(1.0, 2 * half * half)));
   };
-  const auto mass = [&](double upto) {
-    constexpr int kSteps = 256;
-    double total = density(0) + density(upto);
-    for (int i = 1; i < kSteps; ++i) total += (i % 2 == 1 ? 4 : 2) * density(upto * i / kSteps);
-    return total * upto / (3 * kSteps);
+  // Five-point Gauss-Legendre rules, on panels about one standard deviation wide.
+  const auto mass = [&](double from, double to, int n_panels) {
+    const double half = (to - from) / (2 * n_panels);
+    double total = 0;
+    for (int panel = 0; panel < n_panels; ++panel) {
+      const double middle = from + (2 * panel + 1) * half;
+      const auto pair = [&](double node) {
+        return density(middle - node * half) + density(middle + node * half);
+      };
+      total += 0.5688888888888889 * density(middle) +
+               0.4786286704993665 * pair(0.5384693101056831) +
+               0.2369268850561891 * pair(0.906179845938664);
+    }
+    return total * half;
   };
-  const double wanted = (1 - level) * mass(std::min(std::acos(0.0), 9 / std::sqrt(product(n - 2))));
   // The mass is concave, so Newton's method rises to the root from below.
-  double angle = wanted;
-  for (int step = 0; step < 7; ++step) angle += (wanted - mass(angle)) / density(angle);
+  double angle = 0;
+  double missing =
+      (1 - level) * mass(0, std::min(std::acos(0.0), 8 / std::sqrt(product(n - 2))), 8);
+  for (int step = 0; step < 8; ++step) {
+    const double next = angle + missing / density(angle);
+    missing -= mass(angle, next, 1);
+    angle = next;
+  }
   return std::sin(angle);
 }
 

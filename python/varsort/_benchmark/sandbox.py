@@ -18,6 +18,8 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from .grid import Item, Plan
 from .rows import Figures, Runner, outcome
 
@@ -56,6 +58,9 @@ def serve(descriptor: int) -> None:
         threading.Thread(target=die_with_parent, daemon=True).start()
     os.set_inheritable(descriptor, False)
     connection = Connection(descriptor)
+    # Once glibc has freed a block this large, it stops returning smaller ones to the system, and
+    # faulting them in again for each run, which costs a quarter of a small cell's time.
+    np.empty(2**21)
     with suppress(EOFError, ConnectionError):
         try:
             plan: Plan = pickle.loads(connection.recv_bytes())
@@ -64,13 +69,22 @@ def serve(descriptor: int) -> None:
             connection.send(f"{type(error).__name__}: {error}")
             return
         connection.send(None)
+        finished: list[Figures] = []
+
+        def report(running: Figures | None) -> None:
+            connection.send((finished, running))
+            finished.clear()
+
         while True:
             for item in connection.recv():
                 # Our own learners need no watching unless they are on the clock.
-                is_watched = item.learner is not None and (
-                    plan.time_limit or not plan.learners[item.learner].is_own
-                )
-                connection.send(runner.run(item, connection.send if is_watched else None))
+                is_own = item.learner is None or plan.learners[item.learner].is_own
+                figures = runner.run(item, None if is_own and not plan.time_limit else report)
+                finished.append(figures)
+                if plan.time_limit or not is_own:
+                    report(None)
+            if finished:
+                report(None)
 
 
 class _Sandbox:
@@ -124,28 +138,31 @@ class _Sandbox:
         return self._connection.recv()
 
     def run(self, items: list[Item], results: list[Figures]) -> bool:
-        """Append each item's figures. Return False if the last one ended the child."""
+        """Append each item's figures. Return False if the child ended on the way."""
         if not self._is_ready:
             self._start()
-        limit, known = self._sweep.time_limit, {}
+        limit, n_wanted = self._sweep.time_limit, len(results) + len(items)
+        # What is known of the run whose learner is at work, if one is being watched.
+        running: Figures | None = None
         try:
             self._connection.send(items)
-            for _ in items:
-                figures = self._receive(None)
-                if "status" not in figures:
-                    known = figures
-                    figures = self._receive(limit)
-                results.append(figures)
-                known = {}
+            while len(results) < n_wanted:
+                finished, running = self._receive(None if running is None else limit)
+                results += finished
         except TimeoutError:
-            results.append(known | outcome("timeout", f"stopped after {limit:g} s", limit))
+            results.append(
+                (running or {}) | outcome("timeout", f"stopped after {limit:g} s", limit)
+            )
             return False
         except (EOFError, ConnectionError):
             # If the whole job is being killed, this process goes too before it blames the learner.
             time.sleep(0.2)
             code = self.close()
             cause = f"signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"status {code}"
-            results.append(known | outcome("crashed", f"the process ended with {cause}"))
+            if running is not None or len(items) == 1:
+                results.append(
+                    (running or {}) | outcome("crashed", f"the process ended with {cause}")
+                )
             return False
         return True
 
@@ -165,7 +182,11 @@ _fleets: dict[str, _Fleet] = {}
 
 def run_in_sandbox(sweep: Sweep, items: list[Item]) -> list[Figures]:
     results: list[Figures] = []
+    is_alive = True
+    step = len(items)
     while len(results) < len(items):
+        if not is_alive:
+            step = 1  # One at a time, so that another crash shows which run caused it.
         with _lock:
             fleet = _fleets.setdefault(sweep.token, _Fleet())
             if fleet.is_closed:
@@ -174,7 +195,7 @@ def run_in_sandbox(sweep: Sweep, items: list[Item]) -> list[Figures]:
             fleet.busy.add(sandbox)
         is_alive = False
         try:
-            is_alive = sandbox.run(items[len(results) :], results)
+            is_alive = sandbox.run(items[len(results) : len(results) + step], results)
         finally:
             with _lock:
                 fleet.busy.remove(sandbox)

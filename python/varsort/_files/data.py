@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from .._run import Progress, Run
 from . import tetrad
 from .numbers import read_numbers, without_counters
 from .paths import PathLike, reading, replacing
-from .table import Table, Text, as_labels, protect, write_rows
+from .table import Table, Text, as_labels, protect, separator_for, write_rows
 
 _PARQUET = (".parquet", ".pq")
 _SUFFIXES = (".csv", ".tsv", ".txt", ".npy", *_PARQUET)
@@ -108,9 +109,32 @@ def write_data(X: Any, path: PathLike, *, progress: Progress = False) -> None:
 
             DataFrame(values, columns=list(map(str, labels))).to_parquet(draft)
         else:
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                write_rows(file, [list(map(protect, labels))], suffix)
-                step = 1 + 2**16 // max(len(labels), 1)
-                for begin in range(0, len(values), step):
-                    write_rows(file, values[begin : begin + step].tolist(), suffix)
-                    run.advance(begin / len(values))
+            _write_table(values, labels, draft, suffix, run)
+
+
+def _write_table(
+    values: NDArray[Any], labels: Sequence[Hashable], file: Path, suffix: str, run: Run
+) -> None:
+    import pyarrow
+    from pyarrow import csv
+
+    with file.open("w", encoding="utf-8", newline="") as text:
+        write_rows(text, [list(map(protect, labels))], suffix)
+        text.flush()
+        options = csv.WriteOptions(include_header=False, delimiter=separator_for(suffix))
+        step = max(1000, 2**20 // max(len(labels), 1))
+        for begin in range(0, len(values), step):
+            # Arrow's array constructor would load pandas, and a view of the memory does not.
+            block = np.ascontiguousarray(values[begin : begin + step].T, np.float64)
+            columns = [
+                pyarrow.Array.from_buffers(
+                    pyarrow.float64(), len(column), [None, pyarrow.py_buffer(column)]
+                )
+                for column in block
+            ]
+            csv.write_csv(
+                pyarrow.Table.from_arrays(columns, list(map(str, range(len(columns))))),
+                text.buffer,
+                options,
+            )
+            run.advance(begin / len(values))

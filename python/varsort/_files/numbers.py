@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from .._names import Names, loosely
 from .table import Row, Table, as_labels, is_number, table_labels
 
+# Below this size, importing Arrow takes longer than it saves.
+LARGE_BYTES = 5_000_000
 _INDEX_TITLES = {"", "unnamed: 0", "...1", "#"}
 _ID_TITLE = re.compile(r"unnamed: \d+(\.\d+)?|level_\d|index|idx|(.*[ _.])?id")
 _COUNTER_TITLES = {"row", "obs", "no", "nr", "sample", "x"}
@@ -34,10 +36,10 @@ class NumberReader:
     def __init__(self, sample: list[str]) -> None:
         numbers = [cell.strip() for cell in sample if is_number(cell)]
         with_comma = [cell for cell in numbers if "," in cell]
-        self._has_decimal_comma = any(
+        self.has_decimal_comma = any(
             "." not in cell and not _THOUSANDS.fullmatch(cell) for cell in with_comma
         )
-        self._has_decimal_point = not self._has_decimal_comma and any(
+        self._has_decimal_point = not self.has_decimal_comma and any(
             "." in cell and not re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell) for cell in numbers
         )
 
@@ -48,7 +50,7 @@ class NumberReader:
             raise ValueError(f"{place} has a missing value" + f" ({given})" * bool(given))
         if not is_number(text):
             raise ValueError(f"{place} has {given!r}, which is not a finite number")
-        if self._has_decimal_comma:
+        if self.has_decimal_comma:
             if "." in text:
                 raise ValueError(f"{place} has {given!r}, but other cells have a decimal comma")
             text = text.replace(",", ".")
@@ -74,11 +76,7 @@ class NumberReader:
                 f"row {row.line} has {len(row.cells)} cells, but the others have {width}"
             )
         cells = row.cells[first:width]
-        if (
-            not self._has_decimal_comma
-            and len(cells) == width - first
-            and "_" not in "".join(cells)
-        ):
+        if not self.has_decimal_comma and len(cells) == width - first and "_" not in "".join(cells):
             try:
                 values = list(map(float, cells))
                 if math.isfinite(sum(values)):
@@ -140,6 +138,32 @@ def _header_names(header: Row, first: int) -> Names:
     return names
 
 
+def _parse_at_once(
+    table: Table, line: int, first: int, width: int
+) -> tuple[NDArray[np.float64], list[str]] | None:
+    """Read a large, regular table several times faster. Any oddity is left to the row reader."""
+    import pyarrow
+    from pyarrow import csv
+
+    titles = list(map(str, range(width)))
+    kinds = [pyarrow.string()] * first + [pyarrow.float64()] * (width - first)
+    try:
+        parsed = csv.read_csv(
+            pyarrow.BufferReader(table.text.content),
+            csv.ReadOptions(skip_rows=line - 1, column_names=titles, block_size=2**24),
+            csv.ParseOptions(delimiter=table.separator),
+            csv.ConvertOptions(column_types=dict(zip(titles, kinds, strict=True))),
+        )
+    except pyarrow.ArrowInvalid:
+        return None
+    batches = parsed.select(titles[first:]).to_batches()
+    values = np.concatenate(
+        [batch.to_tensor(null_to_nan=True, row_major=False) for batch in batches]
+    )
+    labels = parsed[0].to_pylist() if first else []
+    return (values, labels) if np.isfinite(values).all() else None
+
+
 def read_numbers(table: Table, header: bool | None = None, has_index: bool = False) -> Numbers:
     top, *rest = table.sample
     lengths = Counter(
@@ -178,15 +202,25 @@ def read_numbers(table: Table, header: bool | None = None, has_index: bool = Fal
     names = _header_names(Row(top.line, titles), first) if header else None
 
     reader = NumberReader([cell for row in body for cell in row.cells[first : first + 200]])
-    flat, labels = array("d"), []
-    for row in table.rows(skip_first=header):
-        flat.extend(reader.row(row, first, width, names))
-        labels.append(row.cells[0] if first else "")
-    if loosely(labels[-1]) in _SUMMARY_LABELS - set(map(loosely, names or ())):
+    labels: list[str] = []
+    is_large = len(table.text.content) > LARGE_BYTES
+    parsed = (
+        _parse_at_once(table, body[0].line, first, width)
+        if is_large and not reader.has_decimal_comma
+        else None
+    )
+    if parsed is None:
+        flat = array("d")
+        for row in table.rows(skip_first=header):
+            flat.extend(reader.row(row, first, width, names))
+            labels += row.cells[:first]
+        values = np.frombuffer(flat).reshape(-1, width - first)
+    else:
+        values, labels = parsed
+    if labels and loosely(labels[-1]) in _SUMMARY_LABELS - set(map(loosely, names or ())):
         raise ValueError(
-            f"row {row.line} is labelled {labels[-1]!r}, so it is not a sample; remove it"
+            f"the last row is labelled {labels[-1]!r}, so it is not a sample; remove it"
         )
-    values = np.frombuffer(flat).reshape(-1, width - first)
 
     row_names = table_labels(labels) if first else None
     return Numbers(*without_counters(values, names), row_names)

@@ -161,7 +161,9 @@ def protect(name: Hashable) -> str:
     return "'" + str(name) if _FORMULA.match(str(name)) else str(name)
 
 
+def separator_for(suffix: str) -> str:
+    return "\t" if suffix in (".tsv", ".txt") else ","
+
+
 def write_rows(file: Any, rows: Iterable[Sequence[Any]], suffix: str = ".csv") -> None:
-    csv.writer(
-        file, delimiter="\t" if suffix in (".tsv", ".txt") else ",", lineterminator="\n"
-    ).writerows(rows)
+    csv.writer(file, delimiter=separator_for(suffix), lineterminator="\n").writerows(rows)

@@ -1,0 +1,73 @@
+"""Write docs/api.md from the docstrings: python scripts/api_reference.py > docs/api.md"""
+
+import inspect
+import re
+
+import varsort
+
+INTRODUCTION = """\
+# Python API
+
+This page is made from the docstrings by `scripts/api_reference.py`.
+
+`X` is n × d. `W[i, j] != 0` means i → j. The truth comes before the estimate.
+[Inputs](inputs.md) lists what counts as data and as a graph. Three options recur:
+
+| Option | Meaning |
+| --- | --- |
+| `n_threads` | By default `OMP_NUM_THREADS`, else the usable processors. It changes no result. |
+| `progress` | `True` for a bar on stderr, or a function that takes the fraction done. |
+| `seed` | An integer, a NumPy `Generator`, or `None` for a fresh one. |
+
+Two functions that are given the same seed draw independent streams. Bad input raises `ValueError`
+or `TypeError`, and a request that cannot fit raises `MemoryError`. Long calls stop on Ctrl-C.
+"""
+
+
+def signature(name, function):
+    parameters = [
+        parameter.replace(annotation=parameter.empty)
+        for parameter in inspect.signature(function).parameters.values()
+        if parameter.name != "self"
+    ]
+    return f"{name}{inspect.Signature(parameters)}"
+
+
+def prose(documented):
+    """A NumPy-style docstring as Markdown."""
+    text = inspect.cleandoc(documented.__doc__ or "").replace("``", "`")
+    text = re.sub(r"(?m)^(\w+)\n-+\n", r"**\1**\n\n", text)
+    text = re.sub(r"(?m)^([\w, ]+) : (.*)$", r"- `\1`: \2.", text)
+    return re.sub(r"(?m)^(?!- |\*\*)(\S.*)\n(?=    )", r"- \1:\n", text).replace("\n    ", "\n  ")
+
+
+def sections(name, thing, level):
+
+    has_call = inspect.isroutine(thing) or name in ("Graph", "Covariance")
+    yield f"{'#' * level} `{name}`"
+    if has_call:
+        yield f"`{signature(name, thing)}`"
+    if prose(thing):
+        yield prose(thing)
+    members = getattr(thing, "__all__", ())
+    if inspect.isclass(thing) and not hasattr(thing, "_fields"):
+        members = [member for member in vars(thing) if member[0] != "_"]
+    for member in members:
+        yield from sections(f"{name}.{member}", getattr(thing, member), level + 1)
+
+
+def reference():
+    parts = [INTRODUCTION.strip()]
+    for name in sorted(varsort.__all__, key=str.lower):
+        if name == "instruction_set":
+            parts += [
+                f"## `{name}`",
+                f"`{name}()` gives the build in use: baseline, avx2 or avx512.",
+            ]
+        else:
+            parts += sections(name, getattr(varsort, name), 2)
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    print(reference(), end="")
