@@ -240,6 +240,7 @@ def test_graphml_from_igraph_keeps_its_names(tmp_path):
         ("g.csv", "Node1,Kind,Node2\nRaf,<--,PIP2\n", "the mark '<--'"),
         ("g.csv", "0,1\n0,2\n1,2\n", "a header or an edge"),
         ("g.csv", "0,2,1\n1,2,0\n2,1,0\n3,0,2\n", "number the rows"),
+        ("g.csv", ",a\n!al0,0\n", "row 1"),
         ("g.graphml", "<graphml", "line 1"),
         ("g.npz", "text", ""),
         ("g.npy", "text", ""),

@@ -13,7 +13,8 @@ from ._arguments import as_flag, as_integer, as_real
 from ._arrays import as_square, comes_from, is_frame
 from ._data import as_moments
 from ._graph import Graph, wrap
-from ._graph_input import arrange, is_edge_list, locate_ends, read_parts, split_edges
+from ._graph_input import is_edge_list, locate_ends, read_parts, split_edges
+from ._graph_parts import arrange
 from ._names import Names
 from ._run import Progress, Run
 
@@ -169,37 +170,30 @@ def notears(  # type: ignore[misc]
         Always a DAG. Unless ``stop_reason`` is "converged", a `ConvergenceWarning` says why not.
     """
     full_output = as_flag("full_output", full_output)
-    options = lambda1, loss_type, max_iter, h_tol, rho_max, w_threshold, forbidden, time_limit
-    return _deliver(solve_notears(X, Run(n_threads, progress), *options), full_output)
+    options = {
+        "lambda1": as_real("lambda1", lambda1),
+        "loss_type": loss_type,
+        "max_iter": as_integer("max_iter", max_iter),
+        "h_tol": as_real("h_tol", h_tol),
+        "rho_max": as_real("rho_max", rho_max),
+        "w_threshold": as_real("w_threshold", w_threshold),
+        "forbidden": forbidden,
+        "time_limit": None if time_limit is None else as_real("time_limit", time_limit),
+    }
+    return _deliver(solve_notears(X, Run(n_threads, progress), options), full_output)
 
 
-def solve_notears(
-    X: Any,
-    run: Run,
-    lambda1: float = 0.1,
-    loss_type: str = "l2",
-    max_iter: int = 100,
-    h_tol: float = 1e-8,
-    rho_max: float = 1e16,
-    w_threshold: float = 0.3,
-    forbidden: Any = None,
-    time_limit: float | None = None,
-) -> Outcome:
+def solve_notears(X: Any, run: Run, changes: dict[str, Any]) -> Outcome:
     """`notears`, with the warning's text as a result. Catching warnings is not thread-safe."""
+    options = (notears.__kwdefaults__ or {}) | changes
+    forbidden = options["forbidden"]
+    in_order = ("lambda1", "loss_type", "max_iter", "h_tol", "rho_max", "w_threshold")
     with run:
         moments, names = as_moments(X, run)
-        result = _core.notears(
-            moments,
-            as_real("lambda1", lambda1),
-            loss_type,
-            as_integer("max_iter", max_iter),
-            as_real("h_tol", h_tol),
-            as_real("rho_max", rho_max),
-            as_real("w_threshold", w_threshold),
-            forbidden_pairs(forbidden, names, moments.n_nodes),
-            None if time_limit is None else as_real("time_limit", time_limit),
-            run.core(names),
-        )
+        arguments = [options[name] for name in in_order]
+        pairs = forbidden_pairs(forbidden, names, moments.n_nodes)
+        arguments += [pairs, options["time_limit"], run.core(names)]
+        result = _core.notears(moments, *arguments)
     reason = _STOPPED_SHORT.get(result.stop_reason)
     problem = reason and f"NOTEARS stopped short: {reason}"
     if problem is None and forbidden is None:

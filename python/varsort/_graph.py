@@ -10,7 +10,8 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
 from . import _core
-from ._graph_input import Parts, from_edges, read_parts
+from ._graph_input import from_edges, read_parts
+from ._graph_parts import Parts
 from ._names import Names, unless_positions
 from ._run import Run
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,39 +11,16 @@ from numpy.typing import NDArray
 from . import _core
 from ._arguments import as_integer
 from ._arrays import as_floats, as_real_array, as_square, comes_from, is_frame
+from ._graph_parts import Parts, arrange, build, names_by_position
 from ._names import (
     NameIndex,
     Names,
     as_names,
-    as_numbers,
     list_names,
     loosely,
-    numbers_meet_text,
-    positions_among_unnamed,
-    positions_of,
     unless_positions,
 )
 from ._run import Run
-
-
-class Parts(NamedTuple):
-    core: _core.Graph
-    names: Names | None
-    # False for an edge list or a networkx graph, whose names come in no meaningful order and may
-    # leave out isolated nodes.
-    is_ordered: bool = True
-
-
-def _build(
-    count: int,
-    sources: Any,
-    targets: Any,
-    weights: Any,
-    names: Names | None,
-    undirected: Any = False,
-) -> _core.Graph:
-    marks = np.broadcast_to(undirected, len(sources))
-    return _core.graph_from_edges(count, sources, targets, weights, marks, Run().core(names))
 
 
 def split_edges(argument: str, edges: Any) -> tuple[Any, NDArray[Any]]:
@@ -109,7 +86,7 @@ def from_edges(edges: Any, nodes: int | Iterable[Hashable] | None, undirected: A
     ends = np.concatenate(located)
     weights = np.concatenate([weights for _, weights in groups.values()])
     marks = np.arange(len(ends)) >= len(located[0])
-    parts = Parts(_build(count, ends[:, 0], ends[:, 1], weights, names, marks), names)
+    parts = Parts(build(count, ends[:, 0], ends[:, 1], weights, names, marks), names)
     return without_order(parts) if nodes is None else parts
 
 
@@ -146,14 +123,14 @@ def _from_sparse(argument: str, matrix: Any, names: Names | None) -> _core.Graph
     except ValueError as error:
         raise ValueError(f"{argument} is a malformed sparse matrix: {error}") from error
     weights = as_real_array(argument, entries.data, 1)
-    return _build(matrix.shape[0], entries.row, entries.col, weights, names)
+    return build(matrix.shape[0], entries.row, entries.col, weights, names)
 
 
 def _from_dense(matrix: NDArray[Any], names: Names | None) -> _core.Graph:
     if matrix.dtype.kind == "f":
         return _core.graph_from_adjacency(as_floats(matrix), Run().core(names))
     sources, targets = np.divmod(np.flatnonzero(matrix != 0), max(len(matrix), 1))
-    return _build(len(matrix), sources, targets, matrix[sources, targets], names)
+    return build(len(matrix), sources, targets, matrix[sources, targets], names)
 
 
 def is_edge_list(value: Any) -> bool:
@@ -201,37 +178,6 @@ def read_parts(argument: str, value: Any, names: Iterable[Hashable] | None = Non
     if parts.names is None:
         return Parts(parts.core, unless_positions(as_names("names", given, parts.core.n_nodes)))
     return Parts(arrange(parts, argument, given, len(given), "names"), unless_positions(given))
-
-
-def arrange(parts: Parts, who: str, names: Names | None, count: int, where: str) -> _core.Graph:
-    """Put a graph's nodes in the order of another input, which has `count` nodes."""
-    core, own, is_ordered = parts
-    if own == names and core.n_nodes == count:
-        return core
-    if not is_ordered and numbers_meet_text(own, names):
-        names = None
-    if own is not None and names is not None:
-        positions = positions_of(own, names, who, where)
-        if is_ordered and len(own) < count:
-            positions_of(names, own, where, who)
-    elif core.n_nodes > count or (is_ordered and core.n_nodes != count):
-        raise ValueError(f"{who} has {core.n_nodes} nodes, but {where} has {count}")
-    elif own is not None:
-        positions = positions_among_unnamed(own, count, is_ordered, who, where)
-    elif names is not None:
-        positions = positions_among_unnamed(names, count, True, where, who)
-    else:
-        positions = list(range(core.n_nodes))
-    if core.n_nodes == count:
-        return core.relabelled(positions)
-    sources, targets, weights, undirected = core.edge_arrays()
-    moved = np.array(positions, dtype=np.int64)
-    return _build(count, moved[sources], moved[targets], weights, names, undirected)
-
-
-def names_by_position(parts: Parts) -> Names | None:
-    """The names that a graph lends to unnamed input. Numbered nodes move, so they lend none."""
-    return parts.names if parts.is_ordered and as_numbers(parts.names or ()) is None else None
 
 
 def arrange_pair(truth: Any, estimate: Any) -> tuple[_core.Graph, _core.Graph, Names | None]:

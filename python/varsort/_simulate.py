@@ -14,7 +14,8 @@ from ._arguments import Seed, as_integer, as_range, as_real, as_seed
 from ._arrays import per_node, split_labels
 from ._data import Covariance
 from ._graph import Graph, wrap
-from ._graph_input import arrange, read_parts
+from ._graph_input import read_parts
+from ._graph_parts import arrange
 from ._names import Names, as_names, locate_nodes, unless_positions
 from ._run import Progress, Run
 

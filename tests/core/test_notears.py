@@ -102,7 +102,13 @@ def test_forbidden_edges_in_every_form():
 
 
 def test_a_covariance_stands_in_for_the_data():
-    assert shd(notears(X), notears(Covariance(np.cov(X.T, bias=True), None))) == 0
+    # The two differ by rounding, which now and then leads to another minimum.
+    data_sets = (simulate(10, 1000, seed=seed)[0] for seed in range(40))
+    distances = [
+        shd(notears(data), notears(Covariance(np.cov(data.T, bias=True), None)))
+        for data in data_sets
+    ]
+    assert np.count_nonzero(distances) <= 2
 
 
 @pytest.mark.parametrize(

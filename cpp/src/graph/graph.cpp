@@ -19,14 +19,16 @@ using internal::Job;
 
 // A counting sort. `for_each(emit)` calls emit(node, link) for every link, the same way twice.
 template <class ForEach>
-void group_by_node(Index n_nodes, const ForEach& for_each, std::vector<Index>& offsets,
-                   std::vector<Link>& links) {
+void group_by_node(Index n_nodes, const ForEach& for_each, const Job& job,
+                   std::vector<Index>& offsets, std::vector<Link>& links) {
   offsets.assign(n_nodes + 2, 0);
   for_each([&](Index node, const Link&) { ++offsets[node + 2]; });
   std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
   links.resize(offsets.back());
+  job.poll(0);
   for_each([&](Index node, const Link& link) { links[offsets[node + 1]++] = link; });
   offsets.pop_back();
+  job.poll(0);
 }
 
 void check_edge(const Edge& edge, Index n_nodes, const Job& job) {
@@ -78,7 +80,7 @@ Graph::Graph(Index n_nodes, const std::vector<Edge>& edges, const Context& conte
       if (edge.undirected) emit(edge.source, Link{edge.target, true, edge.weight});
     }
   };
-  group_by_node(n_nodes, given, parent_offsets_, parents_);
+  group_by_node(n_nodes, given, job, parent_offsets_, parents_);
 
   // Each regrouping leaves the links sorted, which brings repeats together.
   const auto by_target = [&](const auto& emit) {
@@ -86,7 +88,7 @@ Graph::Graph(Index n_nodes, const std::vector<Edge>& edges, const Context& conte
       for (const Link& up : parents(node)) emit(up.node, Link{node, up.undirected, up.weight});
     }
   };
-  group_by_node(n_nodes, by_target, child_offsets_, children_);
+  group_by_node(n_nodes, by_target, job, child_offsets_, children_);
   Index n_kept = 0;
   for (Index node = 0; node < n_nodes; ++node) {
     const Links links = children(node);
@@ -111,7 +113,7 @@ Graph::Graph(Index n_nodes, const std::vector<Edge>& edges, const Context& conte
         emit(down.node, Link{node, down.undirected, down.weight});
     }
   };
-  group_by_node(n_nodes, by_source, parent_offsets_, parents_);
+  group_by_node(n_nodes, by_source, job, parent_offsets_, parents_);
   order_ = sort_topologically(*this);
 }
 

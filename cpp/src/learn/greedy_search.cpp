@@ -105,7 +105,7 @@ class Search {
     for (Index j = 0; j < d_; j += kLanes) {
       const Doubles correlation = load(fit.correlations() + j), left = load(unexplained + j);
       const Doubles gain = correlation * correlation / left;
-      store(&gains_[j], (left > 0) & (gain > least_gain) & reachability_.unreached(target, j)
+      store(&gains_[j], ((left > 0) & (gain > least_gain) & reachability_.unreached(target, j))
                             ? gain
                             : Doubles{});
     }
@@ -189,14 +189,14 @@ GreedySearchResult greedy_search(const Moments& moments, const GreedySearchOptio
   const internal::Dense& gram = statistics.correlations(job.stage(0, 0.5));
   const internal::Job search = job.stage(0.5, 0.5);
   GreedySearchResult result;
-  if (internal::Search(statistics, options, {&gram, nullptr}, search).run(result) ||
-      !statistics.data)
-    return result;
+  const bool is_sound = internal::Search(statistics, options, {&gram, nullptr}, search).run(result);
+  const std::optional<internal::StandardizedData>& data = statistics.data;
+  if (is_sound || !data) return result;
 
   std::vector<Node> columns(d);
   std::iota(columns.begin(), columns.end(), 0);
   internal::Dense factor(d, d);
-  internal::factor_by_qr(*statistics.data, columns, factor, search);
+  internal::factor_by_qr(*data, columns, factor, search);
   result = {Graph(), {}, true};
   internal::Search(statistics, options, {&gram, &factor}, search).run(result);
   return result;

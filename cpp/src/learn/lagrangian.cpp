@@ -98,7 +98,7 @@ void LagrangianSolver::prepare(const Iterate& at, const Penalty& penalty, Pair* 
     store(h_gradient_.data() + i, walks * weight);
     // A weight that the l1 term holds at zero takes no part in the step.
     store(inverse_diagonal_.data() + i,
-          (steepest != 0) & (diagonal > 0) ? 1 / diagonal : Doubles{});
+          ((steepest != 0) & (diagonal > 0)) ? 1 / diagonal : Doubles{});
   }
   if (!newest) return;
   if (sum(curvature) > 0) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <vector>
 
 #include "graph/reachability.hpp"
@@ -23,8 +24,9 @@ void prune_to_dag(const Dense& weights, double threshold, ContinuousResult& resu
   if (result.graph.is_dag()) return;
 
   // An edge is dropped exactly if it is the weakest on some cycle, so if stronger edges lead back.
-  std::stable_sort(edges.begin(), edges.end(), [](const Edge& a, const Edge& b) {
-    return std::abs(a.weight) > std::abs(b.weight);
+  std::sort(edges.begin(), edges.end(), [](const Edge& a, const Edge& b) {
+    return std::tuple(-std::abs(a.weight), a.source, a.target) <
+           std::tuple(-std::abs(b.weight), b.source, b.target);
   });
   Reachability stronger(d);
   std::vector<Edge> kept;

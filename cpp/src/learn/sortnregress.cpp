@@ -48,6 +48,7 @@ std::vector<Node> screen(const internal::Dense& correlations, const std::vector<
   for (Node i = 0; i < k; ++i) ranked[i] = {-std::abs(row[order[i]]), i};
   std::partial_sort(ranked.begin(), ranked.begin() + count, ranked.end());
   std::vector<Node> columns;
+  columns.reserve(count + 1);
   for (Index i = 0; i < count; ++i) columns.push_back(order[ranked[i].second]);
   columns.push_back(order[k]);
   return columns;

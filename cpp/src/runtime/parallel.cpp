@@ -27,7 +27,7 @@ namespace {
 constexpr double kNanosecondsPerThread = 100e3;
 constexpr std::chrono::milliseconds kPollInterval{20};
 
-struct Interrupted {};
+struct Interrupted : std::exception {};
 
 void run_on_threads(Tasks::Shared& shared, int n_threads,
                     const std::function<void(Tasks&)>& worker) {

@@ -68,9 +68,11 @@ double poisson_from_uniform(double uniform, double rate) {
     return draw_large_poisson(random, rate);
   }
   int count = 0;
-  for (double chance = std::exp(-rate); uniform > chance && chance > 1e-18;
-       chance *= rate / ++count)
+  double chance = std::exp(-rate);
+  while (uniform > chance && chance > 1e-18) {
     uniform -= chance;
+    chance *= rate / ++count;
+  }
   return count;
 }
 

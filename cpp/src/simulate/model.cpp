@@ -65,7 +65,7 @@ Model random_model(const Graph& graph, const ModelOptions& options, const Contex
   for (Edge& edge : edges)
     edge.weight =
         internal::has_coefficients(options.mechanism) ? internal::draw_weight(weights, options) : 1;
-  Model model{Graph(graph.n_nodes(), edges), options, {}, {}, {}};
+  Model model{Graph(graph.n_nodes(), edges, context), options, {}, {}, {}};
   model.noise_std.resize(internal::has_additive_noise(options.mechanism) ? graph.n_nodes() : 0);
   Random levels(options.seed, Purpose::noise_std);
   for (double& level : model.noise_std)

@@ -126,7 +126,7 @@ Graph random_dag(Index n_nodes, const RandomDagOptions& options, const Context& 
     edge = {label[edge.source], label[edge.target]};
     if (options.kind == GraphKind::sf_out) std::swap(edge.source, edge.target);
   }
-  return Graph(n_nodes, edges);
+  return Graph(n_nodes, edges, context);
 }
 
 }  // namespace varsort

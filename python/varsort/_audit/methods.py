@@ -13,7 +13,8 @@ from .. import _core
 from .._continuous import solve_notears
 from .._data import SharedMoments, standardize
 from .._graph import Graph, wrap
-from .._graph_input import arrange, read_parts
+from .._graph_input import read_parts
+from .._graph_parts import arrange
 from .._names import Names
 from .._run import Run
 from .._sortnregress import sortnregress
@@ -109,7 +110,9 @@ class Contest:
                 continue
             limit = None if is_requested else NOTEARS_SECONDS
             try:
-                estimate, _, problem = solve_notears(X, Run(**self._next_step()), time_limit=limit)
+                estimate, _, problem = solve_notears(
+                    X, Run(**self._next_step()), {"time_limit": limit}
+                )
                 self.results.append(self._score("NOTEARS", "learner", data, estimate, problem))
             except ValueError as error:
                 self.results.append(Result("NOTEARS", "learner", data, note=f"failed: {error}"))

@@ -10,7 +10,8 @@ from typing import Any
 from .. import __version__, _core
 from .._arguments import Seed, as_flag, as_seed
 from .._graph import Graph, edge_pairs, wrap
-from .._graph_input import arrange, read_parts
+from .._graph_input import read_parts
+from .._graph_parts import arrange
 from .._names import Names
 from .._run import Progress, Run
 from .._sortability import pair_up

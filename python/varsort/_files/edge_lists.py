@@ -125,7 +125,7 @@ def _layout(table: Table, nodes: Names | None) -> tuple[dict[str, int], bool]:
     if _has_networkx_data(top):
         return {"source": 0, "target": 1, "weight": 2}, False
     cells = [cell.strip() for cell in top.cells]
-    first = int(cells[0] == "")
+    first = int(cells[0] == "" and table.width > 2)
     columns = dict(zip(("source", "target", "weight"), range(first, table.width), strict=False))
     if table.separator != " " and rest and _is_pandas_header(cells, rest):
         return columns, True

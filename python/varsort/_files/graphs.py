@@ -10,7 +10,8 @@ import numpy as np
 
 from .._arguments import as_choice, as_integer
 from .._graph import Graph, wrap
-from .._graph_input import arrange, read_parts
+from .._graph_input import read_parts
+from .._graph_parts import arrange
 from .._names import (
     NameIndex,
     Names,
