@@ -30,7 +30,8 @@ def printable(text: str) -> str:
 
 def markdown_text(text: str) -> str:
     escaped = re.sub(r"[\\`*_\[\]<>|&#$~!]|(?<=\w):(?=//)", r"\\\g<0>", printable(text))
-    return re.sub(r"^([-+=])|(?<=^\d)([.)])", r"\\\g<0>", escaped)
+    # At the start of a list item, these would open another list.
+    return re.sub(r"^(\d*)([-+.)]\s)", r"\1\\\2", escaped)
 
 
 def latex_text(text: str) -> str:

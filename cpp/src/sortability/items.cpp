@@ -42,6 +42,8 @@ class Walker {
     for (Index begin = 0, end = size; begin < end && measure_ != Measure::edges; end = size) {
       // A new stamp lets a node count again at the next length.
       stamp_ += measure_ == Measure::path_lengths;
+      // On a graph larger than the cache, this lets a whole level's misses overlap.
+      for (Index i = begin; i < end; ++i) __builtin_prefetch(graph_.children(reached_[i]).first);
       for (; begin < end; ++begin) extend(reached_[begin]);
     }
     if (!components_.empty()) {
