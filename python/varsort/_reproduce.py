@@ -123,7 +123,7 @@ class Study:
                 ha="right",
             )
             axes.set_ylabel("varsortability (least, mean, most)")
-            axes.legend(frameon=False)
+            axes.legend(frameon=False, loc="lower left")
 
         self._save("tables", draw)
         rows = [
@@ -246,12 +246,12 @@ class Study:
         )
         results = results[(results.data == "raw") | (results.scaling == "raw")]
         results = results.assign(
-            simulator=results.scaling.where(results.data == "raw", "raw, standardized")
+            simulator=results.scaling.where(results.data == "raw", "standardized")
         )
         sortabilities = (
             results.groupby("simulator", sort=False)[list(SORTABILITIES)]
             .mean()
-            .sort_index(key=lambda names: ~names.str.startswith("raw"), kind="stable")
+            .sort_index(key=lambda names: ~names.isin(["raw", "standardized"]), kind="stable")
         )
         distances = results.pivot_table("shd", "simulator", "learner").reindex(
             index=sortabilities.index, columns=list(learners)
