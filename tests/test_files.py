@@ -109,6 +109,8 @@ def test_integer_names_and_integer_data(save):
         ("a;b\n1,234;2\n3;4\n", "decimals or thousands"),
         ("a;b\n1,5;2\n1.234;4\n", "decimal comma"),
         ("a,b\n", "no rows"),
+        ("a,b\n12%,2.5\n31%,3\n", "'12%'"),
+        ("a,b\n1.2 mg,2.5\n3 mg,3\n", "'1.2 mg'"),
         ("id,a\nx,1.5\ny,2\nTotal,3.5\n", "last row is labelled 'Total'"),
         ("\n\n", "empty"),
         (b"PK\x03\x04\x00\x00\x81\x8d", "not a text file"),

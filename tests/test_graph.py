@@ -100,6 +100,7 @@ def test_a_graph_acts_as_its_matrix_and_cannot_change():
     assert_array_equal(UNNAMED == 0, W == 0)
     assert_array_equal(abs(UNNAMED) > 0.5, abs(W) > 0.5)
     assert_array_equal([[UNNAMED[i, j - 8] for j in range(8)] for i in range(8)], W)
+    assert (UNNAMED.sum(), UNNAMED.astype(bool).sum(), UNNAMED.ndim) == (W.sum(), 12, 2)
     graph = Graph(W)
     with pytest.raises(TypeError):
         graph *= 2
@@ -147,7 +148,12 @@ def test_integer_names_are_names():
     assert linear_model(Graph(CHAIN, [2, 1, 0]), noise_std={0: 1, 1: 2, 2: 3}).noise_std[0] == 3
     shuffled = UNNAMED.to_pandas().rename(columns=str).iloc[:, SHUFFLE]
     assert shd(UNNAMED.to_networkx(), shuffled) == 0
-    for call in lambda: shd(W, shuffled), lambda: varsortability(pd.DataFrame(X)[SHUFFLE], W):
+    from_one = pd.DataFrame(X, columns=range(1, 9)).iloc[:, SHUFFLE]
+    for call in (
+        lambda: shd(W, shuffled),
+        lambda: varsortability(pd.DataFrame(X)[SHUFFLE], W),
+        lambda: varsortability(from_one, W),
+    ):
         with pytest.raises(ValueError, match="by number or by position"):
             call()
 

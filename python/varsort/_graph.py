@@ -15,6 +15,27 @@ from ._graph_parts import Parts
 from ._names import Names, unless_positions
 from ._run import Run
 
+# What people call on a learner's result, taking it for an array. None of these changes one.
+_ARRAY_ATTRIBUTES = {
+    "all",
+    "any",
+    "astype",
+    "copy",
+    "dtype",
+    "flatten",
+    "max",
+    "mean",
+    "min",
+    "ndim",
+    "nonzero",
+    "ravel",
+    "round",
+    "size",
+    "sum",
+    "tolist",
+    "transpose",
+}
+
 
 class Graph(NDArrayOperatorsMixin):
     """A sparse, weighted, immutable graph, in which ``W[i, j] != 0`` means i → j.
@@ -133,6 +154,11 @@ class Graph(NDArrayOperatorsMixin):
     @property
     def T(self) -> NDArray[np.float64]:
         return self.to_numpy().T
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _ARRAY_ATTRIBUTES:
+            raise AttributeError(f"a Graph has no attribute {name!r}; its matrix is .to_numpy()")
+        return getattr(self.to_numpy(), name)
 
     def __len__(self) -> int:
         return self.n_nodes

@@ -89,7 +89,8 @@ def positions_among_unnamed(
     numbers = as_numbers(names)
     if numbers is not None and len(set(numbers)) == len(numbers):
         if is_ordered:
-            if numbers != sorted(numbers) == list(range(count)):
+            rising = sorted(numbers)
+            if numbers != rising and rising in (list(range(count)), list(range(1, count + 1))):
                 raise ValueError(
                     f"{who} has the names {list_names(names, 4)}, and {where} has none, so they "
                     "could match by number or by position; sort the first, or name the second"

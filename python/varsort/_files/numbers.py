@@ -21,6 +21,8 @@ _ID_TITLE = re.compile(r"unnamed: \d+(\.\d+)?|level_\d|index|idx|(.*[ _.])?id")
 _COUNTER_TITLES = {"row", "obs", "no", "nr", "sample", "x"}
 _SUMMARY_LABELS = {"total", "totals", "grand total", "sum", "mean", "average"}
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "*", "?", "-", "."}
+# A number with a unit is a damaged value, not a row's label.
+_QUANTITY = re.compile(r"[$€£<>~]?\s*[+\-−]?[\d.,]*\d\s*[^\d_]{0,8}")
 _THOUSANDS = re.compile(r"[+\-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
@@ -194,7 +196,8 @@ def read_numbers(table: Table, header: bool | None = None, has_index: bool = Fal
     width = max(width, len(titles))
     leading = [row.cells[0].strip() for row in body]
     is_labelled = len(set(leading)) == len(leading) and not any(
-        is_number(cell) or loosely(cell) in _MISSING for cell in leading
+        is_number(cell) or _QUANTITY.fullmatch(cell) or loosely(cell) in _MISSING
+        for cell in leading
     )
     first = int(
         width > 1 and (has_index or is_labelled or (header and loosely(titles[0]) in _INDEX_TITLES))
