@@ -187,13 +187,20 @@ def solve_notears(X: Any, run: Run, changes: dict[str, Any]) -> Outcome:
     """`notears`, with the warning's text as a result. Catching warnings is not thread-safe."""
     options = (notears.__kwdefaults__ or {}) | changes
     forbidden = options["forbidden"]
-    in_order = ("lambda1", "loss_type", "max_iter", "h_tol", "rho_max", "w_threshold")
     with run:
         moments, names = as_moments(X, run)
-        arguments = [options[name] for name in in_order]
-        pairs = forbidden_pairs(forbidden, names, moments.n_nodes)
-        arguments += [pairs, options["time_limit"], run.core(names)]
-        result = _core.notears(moments, *arguments)
+        result = _core.notears(
+            moments,
+            options["lambda1"],
+            options["loss_type"],
+            options["max_iter"],
+            options["h_tol"],
+            options["rho_max"],
+            options["w_threshold"],
+            forbidden_pairs(forbidden, names, moments.n_nodes),
+            options["time_limit"],
+            run.core(names),
+        )
     reason = _STOPPED_SHORT.get(result.stop_reason)
     problem = reason and f"NOTEARS stopped short: {reason}"
     if problem is None and forbidden is None:

@@ -57,7 +57,7 @@ def arrange(parts: Parts, who: str, names: Names | None, count: int, where: str)
     else:
         positions = list(range(core.n_nodes))
     if core.n_nodes == count:
-        return core.relabelled(positions)
+        return core if positions == list(range(count)) else core.relabelled(positions)
     sources, targets, weights, undirected = core.edge_arrays()
     moved = np.array(positions, dtype=np.int64)
     return build(count, moved[sources], moved[targets], weights, names, undirected)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tabulate import tabulate
 
+UNDEFINED = "–"
 _LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -23,8 +25,15 @@ _LATEX = {
 } | {mark: "\\" + mark for mark in "&%$#_{}"}
 
 
+def figure(value: float | None, digits: int, style: str = "f") -> str:
+    """A number for a table. None and NaN are undefined."""
+    return UNDEFINED if value is None or math.isnan(value) else f"{value:.{digits}{style}}"
+
+
 def printable(text: str) -> str:
     """Control characters would move a terminal's cursor, or break a table's row."""
+    if text.isprintable():
+        return text
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 

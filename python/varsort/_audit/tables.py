@@ -6,23 +6,18 @@ from textwrap import fill
 from typing import TYPE_CHECKING
 
 from .._names import list_names
-from .._text import TextTable, markdown_text, printable
+from .._text import UNDEFINED, TextTable, figure, markdown_text, printable
 from .records import METRICS, Result
 
 if TYPE_CHECKING:
     from .report import Audit
 
-UNDEFINED = "–"
 _TITLES = {
     "scale": "scale (varsortability)",
     "r2": "R²",
     "relatives": "graph shape (relatives)",
     "column_order": "column order",
 }
-
-
-def _figure(value: float | None, digits: int) -> str:
-    return UNDEFINED if value is None else f"{value:.{digits}f}"
 
 
 def headline(audit: Audit) -> str:
@@ -36,20 +31,20 @@ def findings_table(audit: Audit) -> TextTable:
         rows.append(
             [
                 _TITLES[name],
-                _figure(finding.sortability, 3),
+                figure(finding.sortability, 3),
                 "{:.3f} to {:.3f}".format(*interval) if interval else "",
-                _figure(finding.p_adjusted, 3),
+                figure(finding.p_adjusted, 3),
                 UNDEFINED if finding.sortability is None else "yes" if finding.gameable else "no",
             ]
         )
-    rows.append(["CEV (needs the true graph)", _figure(audit.cev_sortability, 3), "", "", ""])
+    rows.append(["CEV (needs the true graph)", figure(audit.cev_sortability, 3), "", "", ""])
     return TextTable(["Sorted by", "Sortability", "95% interval", "p (Holm)", "Exploited"], rows)
 
 
 def _cell(result: Result, metric: str) -> str:
     spread = result.spread.get(metric)
     digits = 2 if metric not in ("shd", "sid") else int(spread is not None and spread < 100)
-    return _figure(getattr(result, metric), digits) + (
+    return figure(getattr(result, metric), digits) + (
         "" if spread is None else f" ± {spread:.{digits}f}"
     )
 

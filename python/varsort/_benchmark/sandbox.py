@@ -79,9 +79,10 @@ def serve(descriptor: int) -> None:
             for item in connection.recv():
                 # Our own learners need no watching unless they are on the clock.
                 is_own = item.learner is None or plan.learners[item.learner].is_own
-                figures = runner.run(item, None if is_own and not plan.time_limit else report)
+                is_watched = plan.time_limit or not is_own
+                figures = runner.run(item, report if is_watched else None)
                 finished.append(figures)
-                if plan.time_limit or not is_own:
+                if is_watched:
                     report(None)
             if finished:
                 report(None)

@@ -41,7 +41,7 @@ _MOST_MESSAGE = 1000
 
 
 def _cell_text(text: str) -> str:
-    return protect(text if text.isprintable() else printable(text))
+    return protect(printable(text))
 
 
 def as_row(item: Item, figures: Figures, plan: Plan) -> list[Any]:

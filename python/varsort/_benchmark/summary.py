@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import os
 from typing import Any
 
-from .._text import TextTable
+from .._text import TextTable, figure
 from .store import SETTING_COLUMNS, read_results
 
 
@@ -36,10 +37,6 @@ def summarize(results: Any) -> Any:
     return summary.assign(sid=summary.sid.where(groups.sid.count() == summary.ok)).reset_index()
 
 
-def figure(value: float, digits: int) -> str:
-    return "–" if value != value else f"{value:.{digits}f}"
-
-
 def summary_table(results: Any) -> TextTable:
     summary = summarize(results)
     labels = [*varying_settings(results), "learner", "data"]
@@ -52,10 +49,10 @@ def summary_table(results: Any) -> TextTable:
             f"{row['ok']}/{row['runs']}",
             figure(row["varsortability"], 2),
             figure(row["shd"], 1)
-            + ("" if row["shd_sd"] != row["shd_sd"] else f" ± {row['shd_sd']:.1f}"),
+            + ("" if math.isnan(row["shd_sd"]) else f" ± {row['shd_sd']:.1f}"),
             figure(row["shd_cpdag"], 1),
             figure(row["sid"], 0),
-            "–" if row["seconds"] != row["seconds"] else f"{row['seconds']:.2g}",
+            figure(row["seconds"], 2, "g"),
         ]
         for row in summary.to_dict("records")
     ]
