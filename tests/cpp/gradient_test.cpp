@@ -2,9 +2,9 @@
 #include <cmath>
 
 #include "check.hpp"
-#include "learn/golem_objective.hpp"
-#include "learn/losses.hpp"
-#include "numerics/inverse.hpp"
+#include "learn/continuous/golem_objective.hpp"
+#include "learn/continuous/losses.hpp"
+#include "linalg/inverse.hpp"
 #include "runtime/random.hpp"
 #include "varsort/model.hpp"
 

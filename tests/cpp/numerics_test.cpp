@@ -3,11 +3,11 @@
 #include <numeric>
 
 #include "check.hpp"
-#include "numerics/cholesky.hpp"
-#include "numerics/elementwise.hpp"
-#include "numerics/multiply.hpp"
-#include "numerics/qr.hpp"
-#include "numerics/statistics.hpp"
+#include "linalg/cholesky.hpp"
+#include "linalg/elementwise.hpp"
+#include "linalg/multiply.hpp"
+#include "linalg/qr.hpp"
+#include "moments/statistics.hpp"
 
 using namespace varsort;
 using namespace varsort::internal;

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "numerics/dense.hpp"
+#include "linalg/dense.hpp"
 
 namespace varsort::internal {
 

@@ -1,4 +1,4 @@
-#include "numerics/simd.hpp"
+#include "runtime/simd.hpp"
 #include "varsort/context.hpp"
 
 namespace varsort {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "numerics/simd.hpp"
 #include "runtime/errors.hpp"
+#include "runtime/simd.hpp"
 
 namespace varsort::internal {
 namespace {

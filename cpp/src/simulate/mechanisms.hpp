@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "numerics/dense.hpp"
+#include "linalg/dense.hpp"
 #include "varsort/model.hpp"
 
 namespace varsort::internal {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "numerics/elementwise.hpp"
+#include "linalg/elementwise.hpp"
 #include "runtime/parallel.hpp"
 
 namespace varsort::internal {

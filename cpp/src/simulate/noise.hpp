@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "numerics/simd.hpp"
 #include "runtime/random.hpp"
+#include "runtime/simd.hpp"
 #include "varsort/model.hpp"
 
 namespace varsort::internal {

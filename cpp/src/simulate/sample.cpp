@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "numerics/column_summary.hpp"
+#include "moments/column_summary.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
 #include "simulate/distributions.hpp"

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "numerics/cholesky.hpp"
+#include "linalg/cholesky.hpp"
 #include "runtime/errors.hpp"
 #include "simulate/distributions.hpp"
 #include "simulate/population.hpp"

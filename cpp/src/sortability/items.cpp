@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "graph/structure.hpp"
-#include "numerics/dense.hpp"
+#include "linalg/dense.hpp"
 #include "runtime/parallel.hpp"
 
 namespace varsort::internal {

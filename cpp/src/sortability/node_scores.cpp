@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "graph/structure.hpp"
-#include "numerics/factorization.hpp"
+#include "moments/factorization.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
 #include "sortability/ranking.hpp"

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "numerics/statistics.hpp"
+#include "moments/statistics.hpp"
 #include "runtime/job.hpp"
 #include "varsort/node_scores.hpp"
 #include "varsort/random_dag.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "numerics/multiply.hpp"
+#include "linalg/multiply.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/random.hpp"

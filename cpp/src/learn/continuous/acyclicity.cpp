@@ -1,0 +1,114 @@
+#include "learn/continuous/acyclicity.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "linalg/multiply.hpp"
+
+namespace varsort::internal {
+namespace {
+
+// The Taylor polynomial of degree 8 in three products (Bader, Blanes and Casas, 2019).
+constexpr double kRoot = 13.30413469565007;  // of 177
+constexpr double kX3 = 2.0 / 3;
+constexpr double kX1 = kX3 * (1 + kRoot) / 88;
+constexpr double kX2 = kX3 * (1 + kRoot) / 352;
+constexpr double kX4 = (29 * kRoot - 271) / (315 * kX3);
+constexpr double kX5 = 11 * (kRoot - 1) / (1260 * kX3);
+constexpr double kX6 = 11 * (kRoot - 9) / (5040 * kX3);
+constexpr double kX7 = (89 - kRoot) / (5040 * kX3 * kX3);
+constexpr double kY2 = (857 - 58 * kRoot) / 630;
+
+// Enough squarings for double precision, from a bound on the norm of W o W.
+int safe_squarings(const Dense& weights) {
+  double norm = 0;
+  for (Index i = 0; i < weights.rows(); ++i)
+    norm = std::max(norm, dot(weights[i], weights[i], weights.stride()));
+  return std::clamp(std::ilogb(norm + 1e-30), 0, 200) + 4;
+}
+
+}  // namespace
+
+template <class T>
+WalkSums<T>::WalkSums(Index d) {
+  for (DenseOf<T>* matrix : {&first_, &second_, &fourth_, &scratch_, &sums_})
+    *matrix = DenseOf<T>::zeros(d, d);
+}
+
+template <class T>
+double WalkSums<T>::compute(const Dense& weights, int n_squarings, const Job& job) {
+  const Index d = weights.rows(), size = sums_.size();
+  T *a = first_.data(), *a2 = second_.data(), *a4 = fourth_.data(), *other = scratch_.data();
+  const double scale = std::ldexp(1, -n_squarings);
+  for (Index i = 0; i < d; ++i) {
+    for (Index j = 0; j < d; j += kLanes) {
+      const Doubles w = load(weights[i] + j);
+      store_doubles(first_[i] + j, w * w * scale);
+    }
+  }
+  multiply(first_, first_, second_, Update::assign, job);
+  for (Index i = 0; i < size; i += kLanesOf<T>)
+    store(other + i, T(kX1) * load(a + i) + T(kX2) * load(a2 + i));
+  multiply(second_, scratch_, fourth_, Update::assign, job);
+  for (Index i = 0; i < size; i += kLanesOf<T>) {
+    const Vector<T> x = load(a + i), x2 = load(a2 + i), x4 = load(a4 + i);
+    store(a4 + i, T(kX3) * x2 + x4);
+    store(other + i, T(kX5) * x + T(kX6) * x2 + T(kX7) * x4);
+    store(sums_.data() + i, x + T(kY2) * x2 + T(kX4) * (T(kX3) * x2 + x4));
+  }
+  multiply(fourth_, scratch_, sums_, Update::add, job);
+  for (int round = 0; round < n_squarings; ++round) {
+    // (I + F)^2 - I = 2 F + F^2
+    for (Index i = 0; i < size; i += kLanesOf<T>)
+      store(scratch_.data() + i, 2 * load(sums_.data() + i));
+    multiply(sums_, sums_, scratch_, Update::add, job);
+    std::swap(sums_, scratch_);
+  }
+  double h = 0;
+  for (Index i = 0; i < d; ++i) h += sums_[i][i];
+  return h;
+}
+
+template class WalkSums<float>;
+template class WalkSums<double>;
+
+Acyclicity::Acyclicity(const Dense& covariance)
+    : single_(covariance.rows()), full_(covariance.rows()) {
+  // Weights are about ratios of spreads, and a float holds only so many of their products.
+  double least = HUGE_VAL, most = 0;
+  for (Index i = 0; i < covariance.rows(); ++i) {
+    if (covariance[i][i] > 0) least = std::min(least, covariance[i][i]);
+    most = std::max(most, covariance[i][i]);
+  }
+  is_single_ = most < 1e10 * least;
+}
+
+double Acyclicity::evaluate(const Dense& weights, Dense& back_walks, const Job& job) {
+  const auto run = [&](auto& walks) {
+    const double h = walks.compute(weights, n_squarings_, job);
+    transpose(walks.sums(), back_walks, 1);
+    return h;
+  };
+  return is_single_ ? run(single_) : run(full_);
+}
+
+double Acyclicity::calibrate(const Dense& weights, double rough_h, const Job& job) {
+  const int enough = safe_squarings(weights);
+  const double h = full_.compute(weights, enough, job);
+  constexpr double kNegligible = 1e-30;
+  while (std::abs(rough_h - h) > kTolerance * h + kNegligible &&
+         (n_squarings_ < enough || is_single_)) {
+    if (n_squarings_ < enough) {
+      ++n_squarings_;
+    } else {
+      is_single_ = false;
+    }
+    rough_h = is_single_ ? single_.compute(weights, n_squarings_, job)
+                         : full_.compute(weights, n_squarings_, job);
+  }
+  return h;
+}
+
+}  // namespace varsort::internal

@@ -1,0 +1,286 @@
+#include "learn/regression/subset_regression.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace varsort::internal {
+namespace {
+
+void grow(Dense& matrix, Index rows, Index cols) {
+  if (rows <= matrix.rows() && cols <= matrix.cols()) return;
+  auto larger = Dense::zeros(std::max(rows, matrix.rows()), std::max(cols, matrix.cols()));
+  for (Index i = 0; i < matrix.rows(); ++i) std::copy_n(matrix[i], matrix.cols(), larger[i]);
+  matrix = std::move(larger);
+}
+
+void scale(double* values, double factor, Index count) {
+  for (Index i = 0; i < count; i += kLanes) store(values + i, factor * load(values + i));
+}
+
+// Calls take(j, sum over i of weights[i] row(i)[j]) for each vector of columns.
+template <class Row, class Take>
+void combine_rows(Index n_rows, const Row& row, const double* weights, Index width,
+                  const Take& take) {
+  Index j = 0;
+  const auto run = [&](auto n_vectors) {
+    for (; j + n_vectors * kLanes <= width; j += n_vectors * kLanes) {
+      Doubles sums[n_vectors] = {};
+      for (Index i = 0; i < n_rows; ++i) {
+        const double* values = row(i) + j;
+        for (Index v = 0; v < n_vectors; ++v) sums[v] += weights[i] * load(values + v * kLanes);
+      }
+      for (Index v = 0; v < n_vectors; ++v) take(j + v * kLanes, sums[v]);
+    }
+  };
+  run(std::integral_constant<Index, 8>());
+  run(std::integral_constant<Index, 4>());
+  run(std::integral_constant<Index, 2>());
+  run(std::integral_constant<Index, 1>());
+}
+
+// y += factor x matrix, over the first rows.
+void add_rows(double* y, double factor, const double* x, const Dense& matrix, Index n_rows,
+              Index width) {
+  combine_rows(
+      n_rows, [&](Index i) { return matrix[i]; }, x, width,
+      [&](Index j, Doubles total) { store(y + j, load(y + j) + factor * total); });
+}
+
+// The inner product of each of the first rows with x.
+void dot_rows(const Dense& matrix, Index n_rows, const double* x, Index width, double* products) {
+  constexpr Index kGroup = 4;
+  Index i = 0;
+  for (; i + kGroup <= n_rows; i += kGroup) {
+    Doubles sums[kGroup] = {};
+    for (Index j = 0; j < width; j += kLanes) {
+      for (Index g = 0; g < kGroup; ++g) sums[g] += load(matrix[i + g] + j) * load(x + j);
+    }
+    for (Index g = 0; g < kGroup; ++g) products[i + g] = sum(sums[g]);
+  }
+  for (; i < n_rows; ++i) products[i] = dot(matrix[i], x, width);
+}
+
+// Applies the reflection I - v v' to the first n_rows rows.
+void reflect(Dense& matrix, Index n_rows, Index width, const double* v) {
+  for (Index j = 0; j < width; j += kLanes) {
+    Doubles along{};
+    for (Index i = 0; i < n_rows; ++i) along += v[i] * load(matrix[i] + j);
+    for (Index i = 0; i < n_rows; ++i) store(matrix[i] + j, load(matrix[i] + j) - v[i] * along);
+  }
+}
+
+}  // namespace
+
+void SubsetRegression::reserve(Index n_members) {
+  if (n_members > combinations_.rows()) {
+    const Index capacity = padded(std::max<Index>(16, n_members * 3 / 2));
+    grow(combinations_, capacity, capacity);
+    grow(small_, 4, capacity);
+  }
+  if (geometry_.factor) grow(basis_, combinations_.rows(), wide_.cols());
+}
+
+void SubsetRegression::start(Geometry geometry, Index target, Index n_candidates, double floor) {
+  geometry_ = geometry;
+  n_candidates_ = n_candidates;
+  width_ = padded(n_candidates);
+  grow(wide_, 3, padded(geometry.gram->cols()));
+  reserve(1);
+  // Every entry past the members stays zero, so that loops can run over whole vectors.
+  const Index used = padded(size());
+  for (Index j = 0; j < used; j += kLanes) {
+    for (Index i = 0; i < size(); ++i) store(combinations_[i] + j, Doubles{});
+    store(small_[0] + j, Doubles{});
+    store(small_[3] + j, Doubles{});
+  }
+  members_.clear();
+  if (geometry.factor) {
+    double* residual = wide_[2];
+    for (Index i = 0; i < width_; ++i)
+      residual[i] = i < n_candidates ? (*geometry.factor)[i][target] : 0;
+    overlaps_from_factor(residual);
+  } else {
+    const double* row = (*geometry.gram)[target];
+    for (Index j = 0; j < width_; j += kLanes) store(wide_[0] + j, load(row + j));
+    excess_ = row[target] - floor;
+  }
+}
+
+void SubsetRegression::add(Index candidate) {
+  reserve(size() + 1);
+  members_.push_back(candidate);
+  if (geometry_.factor) {
+    add_from_factor(candidate);
+  } else {
+    add_from_gram(candidate);
+  }
+  for (Index j = 0; j < size(); j += kLanes) {
+    store(small_[3] + j, load(small_[3] + j) + load(direction() + j) * load(direction() + j));
+  }
+}
+
+double SubsetRegression::squared_rounding() const {
+  constexpr double kRounding = 4e-15;
+  Doubles squares{}, inflation{};
+  for (Index j = 0; j < size(); j += kLanes) {
+    squares += load(coefficients() + j) * load(coefficients() + j);
+    inflation += load(inflations() + j);
+  }
+  return kRounding * kRounding * (1 + sum(squares)) * (geometry_.factor ? 0.01 : sum(inflation));
+}
+
+void SubsetRegression::add_from_gram(Index candidate) {
+  const Index last = size() - 1, length = padded(size());
+  const double* row = (*geometry_.gram)[candidate];
+  double* shares = small_[2];
+  double unexplained = row[candidate];
+  double* products = small_[1];
+  for (Index i = 0; i < last; ++i) products[i] = row[members_[i]];
+  dot_rows(combinations_, last, products, length, shares);
+  for (Index i = 0; i < last; ++i) unexplained -= shares[i] * shares[i];
+  const double inverse_norm = 1 / std::sqrt(unexplained);
+  const double step = wide_[0][candidate] * inverse_norm;
+  const auto row_of = [&](Index i) { return combinations_[i]; };
+  combine_rows(last, row_of, shares, length, [&](Index j, Doubles explained) {
+    const Doubles own =
+        lane_numbers() == static_cast<double>(last - j) ? broadcast(1.0) : Doubles{};
+    const Doubles part = (own - explained) * inverse_norm;
+    store(combinations_[last] + j, part);
+    store(small_[1] + j, part);
+    store(small_[0] + j, load(small_[0] + j) + step * part);
+  });
+  overlaps_from_gram(size(), step);
+  excess_ -= step * step;
+}
+
+// Also takes `step` times the direction out of the residual.
+void SubsetRegression::overlaps_from_gram(Index n_members, double step) {
+  const Dense& gram = *geometry_.gram;
+  double* correlations = wide_[0];
+  double* overlaps = wide_[1];
+  const auto row_of = [&](Index i) { return gram[members_[i]]; };
+  combine_rows(n_members, row_of, direction(), width_, [&](Index j, Doubles overlap) {
+    store(overlaps + j, overlap);
+    store(correlations + j, load(correlations + j) - step * overlap);
+  });
+}
+
+// Makes `vector` orthogonal to the first basis vectors, and adds `sign` times what was removed,
+// written in the members, to `combination`.
+void SubsetRegression::project_out(double* vector, Index n_basis, double* combination,
+                                   double sign) {
+  double* shares = small_[2];
+  dot_rows(basis_, n_basis, vector, width_, shares);
+  add_rows(vector, -1, shares, basis_, n_basis, width_);
+  if (combination) add_rows(combination, sign, shares, combinations_, n_basis, padded(size()));
+}
+
+void SubsetRegression::add_from_factor(Index candidate) {
+  const Index last = size() - 1, length = padded(size());
+  double* unit = basis_[last];
+  double* combination = combinations_[last];
+  for (Index i = 0; i < width_; ++i)
+    unit[i] = i <= candidate ? (*geometry_.factor)[i][candidate] : 0;
+  combination[last] = 1;
+  // After heavy cancellation, one pass of Gram-Schmidt leaves a vector far from orthogonal.
+  for (int pass = 0; pass < 2; ++pass) project_out(unit, last, combination, -1);
+  const double inverse_norm = 1 / std::sqrt(dot(unit, unit, width_));
+  scale(unit, inverse_norm, width_);
+  scale(combination, inverse_norm, length);
+  std::copy_n(combination, length, small_[1]);
+  const double step = dot(unit, wide_[2], width_);
+  add_scaled(wide_[2], -step, unit, width_);
+  add_scaled(small_[0], step, combination, length);
+  project_out(wide_[2], size(), small_[0], 1);
+  overlaps_from_factor(unit);
+}
+
+// Also recomputes the correlations and the excess from the residual, since updates would cancel.
+void SubsetRegression::overlaps_from_factor(const double* unit) {
+  const double* residual = wide_[2];
+  double* correlations = wide_[0];
+  double* overlaps = wide_[1];
+  std::fill_n(correlations, width_, 0.0);
+  std::fill_n(overlaps, width_, 0.0);
+  constexpr Index kGroup = 4;
+  for (Index first = 0; first < n_candidates_; first += kGroup) {
+    const double* rows[kGroup];
+    double along_residual[kGroup], along_unit[kGroup];
+    for (Index i = 0; i < kGroup; ++i) {
+      const bool exists = first + i < n_candidates_;
+      rows[i] = (*geometry_.factor)[exists ? first + i : first];
+      along_residual[i] = exists ? residual[first + i] : 0;
+      along_unit[i] = exists ? unit[first + i] : 0;
+    }
+    for (Index j = first & -kLanes; j < width_; j += kLanes) {
+      Doubles correlation = load(correlations + j), overlap = load(overlaps + j);
+      for (Index i = 0; i < kGroup; ++i) {
+        correlation += along_residual[i] * load(rows[i] + j);
+        overlap += along_unit[i] * load(rows[i] + j);
+      }
+      store(correlations + j, correlation);
+      store(overlaps + j, overlap);
+    }
+  }
+  excess_ = dot(residual, residual, width_);
+}
+
+void SubsetRegression::reduce_unexplained(double* variances) {
+  for (Index j = 0; j < width_; j += kLanes) {
+    const Doubles before = load(variances + j), overlap = load(overlaps() + j);
+    // The floor tells a variance lost in rounding from one that was 0 already.
+    store(variances + j, before == 0 ? before : max(before - overlap * overlap, broadcast(1e-300)));
+  }
+  if (!geometry_.factor) return;
+  // Where a variance has shrunk far since it was last computed, the subtractions have cancelled.
+  if (size() == 1) last_computed_.assign(n_candidates_, 1);
+  std::vector<double> column(width_);
+  for (Index j = 0; j < n_candidates_; ++j) {
+    if (variances[j] == 0 || variances[j] > 1e-5 * last_computed_[j]) continue;
+    for (Index i = 0; i < n_candidates_; ++i) column[i] = (*geometry_.factor)[i][j];
+    project_out(column.data(), size(), nullptr, 1);
+    last_computed_[j] = variances[j] = dot(column.data(), column.data(), width_);
+  }
+}
+
+void SubsetRegression::remove(Index slot) {
+  const Index count = size(), last = count - 1, length = padded(count);
+  // Turn the basis until only its last vector draws on the leaving member.
+  double* v = small_[2];
+  double squares = 0;
+  for (Index i = 0; i < count; ++i) {
+    v[i] = combinations_[i][slot];
+    squares += v[i] * v[i];
+  }
+  const double norm = std::sqrt(squares);
+  const double half_length = norm * (norm + std::abs(v[last]));
+  v[last] += std::copysign(norm, v[last]);
+  scale(v, 1 / std::sqrt(half_length), length);
+  reflect(combinations_, count, length, v);
+  std::copy_n(combinations_[last], length, small_[1]);
+
+  const double step = -coefficients()[slot] / direction()[slot];
+  add_scaled(small_[0], step, direction(), length);
+  if (geometry_.factor) {
+    reflect(basis_, count, width_, v);
+    add_scaled(wide_[2], -step, basis_[last], width_);
+    overlaps_from_factor(basis_[last]);
+  } else {
+    overlaps_from_gram(count, step);
+    excess_ += step * step;
+  }
+
+  const auto fill_slot = [&](double* values) {
+    values[slot] = values[last];
+    values[last] = 0;
+  };
+  std::fill_n(combinations_[last], length, 0.0);
+  for (Index i = 0; i < last; ++i) fill_slot(combinations_[i]);
+  fill_slot(small_[0]);
+  fill_slot(small_[3]);
+  members_[slot] = members_[last];
+  members_.pop_back();
+}
+
+}  // namespace varsort::internal

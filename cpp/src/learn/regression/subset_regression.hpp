@@ -1,0 +1,68 @@
+#pragma once
+
+#include <vector>
+
+#include "linalg/dense.hpp"
+
+namespace varsort::internal {
+
+// The inner products of standardized columns. If `factor` is given it is used alone: it is the
+// upper triangular R with R'R = gram, and keeps twice as many digits for a far higher cost.
+struct Geometry {
+  const Dense* gram;
+  const Dense* factor;
+};
+
+// Least squares of one column on a subset of others, which changes by one member at a time.
+// A change costs O(candidates x members) from the gram matrix, and O(candidates^2) from the factor.
+class SubsetRegression {
+ public:
+  // Empties the subset. Columns [0, n_candidates) may join it. `floor` is the part of the target's
+  // variance that lies outside their span.
+  void start(Geometry geometry, Index target, Index n_candidates, double floor);
+  void add(Index candidate);
+  // Removes members()[slot]; the last member takes its slot.
+  void remove(Index slot);
+
+  Index size() const { return static_cast<Index>(members_.size()); }
+  const std::vector<Index>& members() const { return members_; }
+  // One for each member.
+  const double* coefficients() const { return small_[0]; }
+  // Each candidate's inner product with the residual.
+  const double* correlations() const { return wide_[0]; }
+  // How far rounding may have moved a member's coefficient: its square is this times inflations().
+  double squared_rounding() const;
+  // For each member, the largest variance inflation factor that it has had.
+  const double* inflations() const { return small_[3]; }
+  // The residual variance above the floor.
+  double excess() const { return excess_; }
+
+  // The unit vector that the span last gained or lost, as a combination of the members before any
+  // removal, and as its inner product with each candidate.
+  const double* direction() const { return small_[1]; }
+  const double* overlaps() const { return wide_[1]; }
+
+  // After add(): updates each candidate's variance that the members leave unexplained. Entries
+  // of 0 stay 0.
+  void reduce_unexplained(double* variances);
+
+ private:
+  void reserve(Index n_members);
+  void add_from_gram(Index candidate);
+  void add_from_factor(Index candidate);
+  void overlaps_from_gram(Index n_members, double step);
+  void overlaps_from_factor(const double* unit);
+  void project_out(double* vector, Index n_basis, double* combination, double sign);
+
+  Geometry geometry_{};
+  Index n_candidates_ = 0, width_ = 0;
+  double excess_ = 0;
+  std::vector<Index> members_;
+  std::vector<double> last_computed_;
+  Dense combinations_;  // Row i makes the span's i-th orthonormal vector from the members.
+  Dense basis_;         // The same vectors in the coordinates of the factor, if it is used.
+  Dense small_;         // Rows: coefficients, direction, scratch, inflations.
+  Dense wide_;          // Rows: correlations, overlaps, residual in the factor's coordinates.
+};
+
+}  // namespace varsort::internal

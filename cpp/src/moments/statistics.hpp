@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "linalg/dense.hpp"
+#include "moments/column_summary.hpp"
+#include "runtime/job.hpp"
+#include "varsort/moments.hpp"
+
+namespace varsort::internal {
+
+// What stands behind Moments.
+class Statistics {
+ public:
+  Index n_nodes() const { return static_cast<Index>(deviations.size()); }
+  // Throws if the sample size is unknown. `method` names who needs it.
+  Index require_n_samples(const char* method) const;
+  // Throws, naming the columns, if any is constant.
+  void require_variation(const Job& job) const;
+  void require_nodes(Index n_graph_nodes) const;
+
+  // Computed on first use.
+  const Dense& correlations(const Job& job) const;
+  bool has_correlations() const;
+
+  std::vector<double> deviations;
+  std::optional<Index> n_samples;
+  // Absent for a covariance matrix.
+  std::optional<StandardizedData> data;
+  // For each standardized column, the spread below which a residual could be rounding error.
+  std::vector<double> resolutions;
+  // Whether `deviations` were set to 1, and so no longer describe `data`'s raw values.
+  bool rescaled = false;
+
+  struct Cache;
+  std::shared_ptr<Cache> cache;
+};
+
+}  // namespace varsort::internal
