@@ -1,18 +1,19 @@
+#include <doctest/doctest.h>
+
 #include <Eigen/Core>
 #include <cmath>
 #include <future>
 
-#include "check.hpp"
 #include "varsort/eigen.hpp"
 #include "varsort/varsort.hpp"
 
 using namespace varsort;
 
-TEST(the_triangle_of_the_study_has_varsortability_three_quarters) {
+TEST_CASE("the triangle of the study has varsortability three quarters") {
   CHECK(sortability({2, 1, 3}, Graph(3, {{0, 1}, {1, 2}, {0, 2}})) == 0.75);
 }
 
-TEST(eigen_inputs_of_any_layout_give_one_answer) {
+TEST_CASE("eigen inputs of any layout give one answer") {
   const Simulation simulation = simulate(30, 2000);
   const Graph expected = sortnregress(simulation.data).graph;
   CHECK(shd(simulation.graph, expected) < 30);
@@ -24,7 +25,7 @@ TEST(eigen_inputs_of_any_layout_give_one_answer) {
   CHECK(shd(expected, sortnregress(larger.block(1, 2, 2000, 30)).graph) == 0);
 }
 
-TEST(threads_change_no_bit) {
+TEST_CASE("threads change no bit") {
   const auto run = [](int n_threads) {
     Context context;
     context.n_threads = n_threads;
@@ -36,16 +37,16 @@ TEST(threads_change_no_bit) {
   CHECK(as_eigen(one) == as_eigen(three));
 }
 
-TEST(bad_input_throws_and_names_the_cause) {
-  CHECK_THROWS(Graph(2, {{0, 2}}), "names node 2");
-  CHECK_THROWS(Graph(2, {{1, 1}}), "self-loop at node 1");
-  CHECK_THROWS(Graph(2).relabelled({0, 0}), "once");
-  CHECK_THROWS(linear_model(Graph(2, {{0, 1}, {1, 0}})), "0 -> 1 -> 0");
-  CHECK_THROWS(sortability({1, 2}, Graph(2)), "without edges");
+TEST_CASE("bad input throws and names the cause") {
+  CHECK_THROWS_WITH(Graph(2, {{0, 2}}), doctest::Contains("names node 2"));
+  CHECK_THROWS_WITH(Graph(2, {{1, 1}}), doctest::Contains("self-loop at node 1"));
+  CHECK_THROWS_WITH(Graph(2).relabelled({0, 0}), doctest::Contains("once"));
+  CHECK_THROWS_WITH(linear_model(Graph(2, {{0, 1}, {1, 0}})), doctest::Contains("0 -> 1 -> 0"));
+  CHECK_THROWS_WITH(sortability({1, 2}, Graph(2)), doctest::Contains("without edges"));
 }
 
 // Sizes on both sides of each vector width and block, so that the sanitizers see every remainder.
-TEST(every_learner_gives_a_dag_at_every_size) {
+TEST_CASE("every learner gives a dag at every size") {
   Context context;
   context.n_threads = 3;
   for (const auto& [d, n] : {std::pair<Index, Index>{1, 5},
@@ -79,7 +80,7 @@ TEST(every_learner_gives_a_dag_at_every_size) {
   }
 }
 
-TEST(reversed_scores_mirror_every_sortability) {
+TEST_CASE("reversed scores mirror every sortability") {
   Context context;
   context.n_threads = 3;
   for (const RandomDagOptions shape :
@@ -100,7 +101,7 @@ TEST(reversed_scores_mirror_every_sortability) {
   }
 }
 
-TEST(every_model_repeats_its_first_rows) {
+TEST_CASE("every model repeats its first rows") {
   Context context;
   context.n_threads = 3;
   const Graph dag = random_dag(9);
@@ -122,7 +123,7 @@ TEST(every_model_repeats_its_first_rows) {
   CHECK(chains::expected_varsortability(5, {}, context) > chains::varsortability_bound(5));
 }
 
-TEST(threads_may_share_moments) {
+TEST_CASE("threads may share moments") {
   const Simulation simulation = simulate(60, 500);
   const Moments moments(simulation.data);
   auto other = std::async(std::launch::async, [&] { return sortnregress(moments).graph; });

@@ -1,7 +1,8 @@
 // Every gradient against central differences.
+#include <doctest/doctest.h>
+
 #include <cmath>
 
-#include "check.hpp"
 #include "learn/continuous/golem_objective.hpp"
 #include "learn/continuous/losses.hpp"
 #include "linalg/inverse.hpp"
@@ -54,7 +55,7 @@ Matrix data_for(Mechanism mechanism) {
 
 }  // namespace
 
-TEST(each_loss_has_its_gradient_and_curvature) {
+TEST_CASE("each loss has its gradient and curvature") {
   const Context context;
   for (const auto& [mechanism, type] : {std::pair(Mechanism::linear, LossType::l2),
                                         std::pair(Mechanism::logistic, LossType::logistic),
@@ -78,7 +79,7 @@ TEST(each_loss_has_its_gradient_and_curvature) {
   }
 }
 
-TEST(h_has_its_gradient_in_both_precisions) {
+TEST_CASE("h has its gradient in both precisions") {
   const Context context;
   for (const double first_variance : {1.0, 1e20}) {
     auto covariance = Dense::zeros(kNodes, kNodes);
@@ -93,7 +94,7 @@ TEST(h_has_its_gradient_in_both_precisions) {
   }
 }
 
-TEST(calibration_finds_a_cycle_longer_than_the_polynomial) {
+TEST_CASE("calibration finds a cycle longer than the polynomial") {
   constexpr Index d = 40;
   const Context context;
   auto ring = Dense::zeros(d, d), identity = Dense::zeros(d, d), walks = Dense::zeros(d, d);
@@ -111,7 +112,7 @@ TEST(calibration_finds_a_cycle_longer_than_the_polynomial) {
         Acyclicity::kTolerance);
 }
 
-TEST(golem_has_its_gradient) {
+TEST_CASE("golem has its gradient") {
   const Context context;
   const Matrix data = data_for(Mechanism::linear);
   const Dense covariance = covariance_of(Moments(data).statistics(), context);
@@ -126,7 +127,7 @@ TEST(golem_has_its_gradient) {
   }
 }
 
-TEST(the_inverse_pivots_past_a_zero_diagonal) {
+TEST_CASE("the inverse pivots past a zero diagonal") {
   const Context context;
   for (const Index d : {2, 11, 140}) {
     const Dense matrix = random_weights(d);

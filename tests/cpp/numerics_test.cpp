@@ -1,8 +1,9 @@
+#include <doctest/doctest.h>
+
 #include <Eigen/Core>
 #include <cmath>
 #include <numeric>
 
-#include "check.hpp"
 #include "linalg/cholesky.hpp"
 #include "linalg/elementwise.hpp"
 #include "linalg/multiply.hpp"
@@ -36,7 +37,7 @@ bool close(const MatrixXd& a, const MatrixXd& b) {
 
 }  // namespace
 
-TEST(multiply_equals_eigen_for_every_remainder) {
+TEST_CASE("multiply equals eigen for every remainder") {
   for (const Index rows : {1, 7, 31}) {
     for (const Index cols : {1, 9, 32, 41, 150}) {
       for (const Index depth : {1, 5, 300}) {
@@ -51,7 +52,7 @@ TEST(multiply_equals_eigen_for_every_remainder) {
   }
 }
 
-TEST(correlations_cholesky_and_qr_agree_with_their_definitions) {
+TEST_CASE("correlations cholesky and qr agree with their definitions") {
   const Context context;
   for (const auto& [n, d] : {std::pair<Index, Index>{5, 1}, {5000, 13}, {300, 97}, {600, 205}}) {
     const MatrixXd data = MatrixXd::Random(n, d);
@@ -77,7 +78,7 @@ TEST(correlations_cholesky_and_qr_agree_with_their_definitions) {
   }
 }
 
-TEST(the_vector_sine_equals_the_library_sine) {
+TEST_CASE("the vector sine equals the library sine") {
   for (int step = -3000; step < 3000; ++step) {
     const double turns = step * 0.00101;
     const long double exact = std::sin(2 * std::acos(-1.0L) * turns);

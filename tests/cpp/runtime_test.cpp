@@ -1,9 +1,10 @@
+#include <doctest/doctest.h>
+
 #include <atomic>
 #include <stdexcept>
 #include <thread>
 #include <vector>
 
-#include "check.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/random.hpp"
 
@@ -22,7 +23,7 @@ Context with_threads(int n_threads) {
 
 }  // namespace
 
-TEST(nested_loops_run_each_task_once) {
+TEST_CASE("nested loops run each task once") {
   for (const int n_threads : {1, 2, 7}) {
     const Context context = with_threads(n_threads);
     std::vector<int> runs(600);
@@ -33,27 +34,28 @@ TEST(nested_loops_run_each_task_once) {
   }
 }
 
-TEST(cheap_loops_run_inline) {
+TEST_CASE("cheap loops run inline") {
   const auto caller = std::this_thread::get_id();
   parallel_for(with_threads(8), 1000, 1000,
-               [&](Index) { CHECK(std::this_thread::get_id() == caller); });
+               [&](Index) { CHECK((std::this_thread::get_id() == caller)); });
 }
 
-TEST(the_first_failing_task_is_reported) {
+TEST_CASE("the first failing task is reported") {
   const auto fail_late = [](Index i) {
     if (i >= 40) throw std::runtime_error("task " + std::to_string(i));
   };
   for (int repeat = 0; repeat < 50; ++repeat) {
-    CHECK_THROWS(parallel_for(with_threads(4), 100, kCostly, fail_late), "task 40");
+    CHECK_THROWS_WITH(parallel_for(with_threads(4), 100, kCostly, fail_late),
+                      doctest::Contains("task 40"));
   }
 }
 
-TEST(a_poll_stops_long_tasks_on_other_threads) {
+TEST_CASE("a poll stops long tasks on other threads") {
   const auto caller = std::this_thread::get_id();
   std::atomic<bool> started{false};
   Context context = with_threads(2);
   context.poll = [&](double) {
-    CHECK(std::this_thread::get_id() == caller);
+    CHECK((std::this_thread::get_id() == caller));
     if (started) throw std::runtime_error("stop");
   };
   const auto endless_unless_caller = [&](Tasks& tasks) {
@@ -62,15 +64,16 @@ TEST(a_poll_stops_long_tasks_on_other_threads) {
       tasks.checkpoint();
     }
   };
-  CHECK_THROWS(run_workers(context, 2, kCostly, endless_unless_caller), "stop");
+  CHECK_THROWS_WITH(run_workers(context, 2, kCostly, endless_unless_caller),
+                    doctest::Contains("stop"));
 }
 
 // The first outputs of Vigna's splitmix64.c for the seed 1234567.
-TEST(the_seeding_is_splitmix64) {
+TEST_CASE("the seeding is splitmix64") {
   CHECK(mix(1234567 + kGoldenGamma) == 6457827717110365317U);
   CHECK(mix(1234567 + 2 * kGoldenGamma) == 3203168211198807973U);
 }
 
-TEST(a_matrix_too_large_is_refused) {
-  CHECK_THROWS(Matrix(Index{1} << 40, Index{1} << 40), "GB of memory");
+TEST_CASE("a matrix too large is refused") {
+  CHECK_THROWS_WITH(Matrix(Index{1} << 40, Index{1} << 40), doctest::Contains("GB of memory"));
 }
