@@ -13,26 +13,7 @@ from pathlib import Path
 import varsort
 
 from .compare import best_times, duration, print_header, print_row
-
-
-def compile_timer(folder):
-    library = Path(varsort.get_cmake_dir()).parents[1] / f"libvarsort_{varsort.instruction_set()}.a"
-    source = Path(__file__).with_name("cpp") / "timing.cpp"
-    subprocess.run(
-        [
-            "c++",
-            "-std=c++17",
-            "-O2",
-            "-pthread",
-            "-I",
-            varsort.get_include(),
-            source,
-            library,
-            "-o",
-            folder / "timing",
-        ],
-        check=True,
-    )
+from .native import compile_program
 
 
 def jobs(d, n):
@@ -57,10 +38,10 @@ def jobs(d, n):
 
 
 def report(folder):
-    compile_timer(folder)
+    timer = compile_program("timing", folder)
     print_header("Job", "d × n", "C++", "Python", "Command, .npy", "Command, .csv")
     for d, n in (5, 100), (300, 20_000):
-        printed = subprocess.check_output([folder / "timing", str(d), str(n)], text=True)
+        printed = subprocess.check_output([timer, str(d), str(n)], text=True)
         native = {
             name: duration(float(value)) for name, value in map(str.split, printed.splitlines())
         }

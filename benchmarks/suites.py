@@ -1,6 +1,8 @@
 """asv suites: varsort's time on each workload, and its speed-up over the NumPy reference."""
 
-from . import memory
+from pathlib import Path
+
+from . import kernels, memory
 from .compare import best_times
 from .workloads import WORKLOADS
 
@@ -41,6 +43,19 @@ class Memory:
         return memory.peak_bytes(name)
 
     track_peak.unit = "bytes"
+
+
+class Kernels:
+    params = (kernels.KERNELS, kernels.SIZES)
+    param_names = ("kernel", "d")
+
+    def setup_cache(self):
+        return str(kernels.compile_timer(Path.cwd()))
+
+    def track_gain_over_eigen(self, timer, kernel, d):
+        return kernels.gain(timer, kernel, d)
+
+    track_gain_over_eigen.unit = "ratio"
 
 
 def timeraw_import():

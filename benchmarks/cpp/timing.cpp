@@ -1,24 +1,16 @@
 // Prints the best time of each job in benchmarks/interfaces.py. Takes d and n.
-#include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <varsort/varsort.hpp>
 
+#include "best_time.hpp"
+
 namespace {
 
 template <class Work>
 void show_best(const char* name, const Work& work) {
-  double best = 1e9;
-  for (double spent = 0; spent < 0.5;) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-    best = std::min(best, took.count());
-    spent += took.count();
-  }
-  std::printf("%s %g\n", name, best);
+  std::printf("%s %g\n", name, best_time(work));
 }
 
 void time_jobs(varsort::Index d, varsort::Index n) {

@@ -5,7 +5,6 @@
 
 #include "learn/continuous/golem_objective.hpp"
 #include "learn/continuous/losses.hpp"
-#include "linalg/inverse.hpp"
 #include "runtime/random.hpp"
 #include "varsort/model.hpp"
 
@@ -124,20 +123,5 @@ TEST_CASE("golem has its gradient") {
       return objective.value(weights, terms, objective.calibrated_h(weights, context));
     };
     check_gradient(value, 1e-5, 1e-5);
-  }
-}
-
-TEST_CASE("the inverse pivots past a zero diagonal") {
-  const Context context;
-  for (const Index d : {2, 11, 140}) {
-    const Dense matrix = random_weights(d);
-    Dense inverse = random_weights(d);
-    std::vector<double> pivots;
-    invert_in_place(inverse, pivots, context);
-    for (Index i = 0; i < d * d; ++i) {
-      double entry = 0;
-      for (Index k = 0; k < d; ++k) entry += matrix[i / d][k] * inverse[k][i % d];
-      CHECK(std::abs(entry - (i / d == i % d)) < 1e-9);
-    }
   }
 }

@@ -1,103 +1,102 @@
-// Householder QR of [R; next rows], repeated down the data. Each reflector touches one row of R
-// and the new rows, and a panel's reflectors are applied together as I - V T V'.
-#include "linalg/qr.hpp"
-
+// Householder QR of [R; next rows], repeated down the matrix. R is triangular already, so the
+// reflectors of a panel of columns touch only the panel's own rows of R, and the new rows.
+#include <Eigen/QR>
 #include <algorithm>
-#include <cmath>
 
-#include "linalg/multiply.hpp"
+#include "linalg/as_eigen.hpp"
+#include "linalg/linalg.hpp"
 #include "runtime/parallel.hpp"
 
 namespace varsort::internal {
 namespace {
 
-constexpr Index kChunkRows = 256;
+using Eigen::MatrixXd;
+
 constexpr Index kPanel = 24;
-constexpr Index kStrip = 96;
+constexpr Index kTile = 96;
 
-class Panel {
+// The reflectors of one panel. Together they are I - V T V', where V is the identity on top of the
+// tails.
+class Reflectors {
  public:
-  Panel() : reflectors_(kPanel, kChunkRows), coupling_(kPanel, kPanel) {}
-
-  // Folds the chunk's columns [begin, end) into the diagonal block of R.
-  void reduce(const Dense& chunk, Index n_rows, Index begin, Index end, Dense& factor) {
-    n_rows_ = n_rows;
-    begin_ = begin;
-    width_ = end - begin;
-    const Index length = padded(n_rows);
-    coupling_.set_zero();
-    for (Index j = 0; j < width_; ++j) {
-      for (Index i = 0; i < length; ++i) reflectors_[j][i] = i < n_rows ? chunk[i][begin + j] : 0;
-    }
-    for (Index j = 0; j < width_; ++j) {
-      double* v = reflectors_[j];
-      double* top = factor[begin + j] + begin;
-      const double below = dot(v, v, length);
-      if (below < 1e-200) continue;  // Nothing to fold in, and its square root would lose digits.
-      const double pivot = -std::copysign(std::sqrt(top[j] * top[j] + below), top[j]);
-      const double tau = (pivot - top[j]) / pivot, scale = 1 / (top[j] - pivot);
-      for (Index i = 0; i < length; ++i) v[i] *= scale;
-      top[j] = pivot;
-      for (Index k = j + 1; k < width_; ++k) {
-        const double share = tau * (top[k] + dot(v, reflectors_[k], length));
-        top[k] -= share;
-        add_scaled(reflectors_[k], -share, v, length);
-      }
-      coupling_[j][j] = tau;
-      for (Index k = 0; k < j; ++k) {
-        add_scaled(coupling_[j], -tau * dot(v, reflectors_[k], length), coupling_[k], kPanel);
-      }
-    }
+  Reflectors(Index n_rows, const Eigen::Ref<const MatrixXd>& tails, const Eigen::VectorXd& taus)
+      : n_rows_(n_rows),
+        tails_(n_rows, kPanel),
+        tails_transposed_(Dense::zeros(kPanel, n_rows)),
+        coupling_(kPanel, kPanel) {
+    as_eigen(tails_) = tails;
+    as_eigen(tails_transposed_) = tails.transpose();
+    // The inverse of T is the upper triangle of V'V, with 1 / tau on its diagonal.
+    Dense inverse(kPanel, kPanel);
+    multiply<double>({kPanel, kPanel, n_rows}, {tails_.data(), 1, tails_.stride()},
+                     {tails_.data(), tails_.stride()}, {inverse.data(), inverse.stride()},
+                     Update::assign);
+    as_eigen(inverse).diagonal() = taus.cwiseInverse();
+    as_eigen(coupling_) =
+        as_eigen(inverse).triangularView<Eigen::Upper>().solve(MatrixXd::Identity(kPanel, kPanel));
   }
 
-  // Applies the panel's reflectors to columns [from, to) of R and of the chunk.
-  void apply(Dense& chunk, Index from, Index to, Dense& factor) const {
-    alignas(64) double overlap[kPanel * kStrip], share[kPanel * kStrip];
-    const Index cols = padded(to - from);
-    for (Index j = 0; j < width_; ++j)
-      std::copy_n(factor[begin_ + j] + from, cols, overlap + j * kStrip);
-    multiply<double>({width_, cols, n_rows_}, {reflectors_.data(), reflectors_.stride(), 1},
-                     {chunk[0] + from, chunk.stride()}, {overlap, kStrip}, Update::add);
-    multiply<double>({width_, cols, width_}, {coupling_.data(), coupling_.stride(), 1},
-                     {overlap, kStrip}, {share, kStrip}, Update::assign);
-    for (Index j = 0; j < width_; ++j)
-      add_scaled(factor[begin_ + j] + from, -1, share + j * kStrip, cols);
-    multiply<double>({n_rows_, cols, width_}, {reflectors_.data(), 1, reflectors_.stride()},
-                     {share, kStrip}, {chunk[0] + from, chunk.stride()}, Update::subtract);
+  // Reflects columns [from, to). Their entries in R begin at row `top`.
+  void apply(Index top, Index from, Index to, Dense& columns, Dense& factor) const {
+    const Index count = to - from;
+    Dense overlaps(count, kPanel), shares(count, kPanel);
+    as_eigen(overlaps) = as_eigen(factor).block(top, from, kPanel, count).transpose();
+    multiply<double>({count, kPanel, n_rows_}, {columns[from], columns.stride(), 1},
+                     {tails_.data(), tails_.stride()}, {overlaps.data(), overlaps.stride()},
+                     Update::add);
+    multiply<double>({count, kPanel, kPanel}, {overlaps.data(), overlaps.stride(), 1},
+                     {coupling_.data(), coupling_.stride()}, {shares.data(), shares.stride()},
+                     Update::assign);
+    as_eigen(factor).block(top, from, kPanel, count) -= as_eigen(shares).transpose();
+    multiply<double>({count, n_rows_, kPanel}, {shares.data(), shares.stride(), 1},
+                     {tails_transposed_.data(), tails_transposed_.stride()},
+                     {columns[from], columns.stride()}, Update::subtract);
   }
 
  private:
-  Dense reflectors_;  // V', without the unit entries that meet R
-  Dense coupling_;    // T'
-  Index n_rows_ = 0, begin_ = 0, width_ = 0;
+  Index n_rows_;
+  Dense tails_, tails_transposed_, coupling_;
 };
+
+// Folds new rows into `factor`. Row j of `columns` has their column j, and is overwritten.
+void fold(Dense& columns, Index n_rows, Dense& factor, const Job& job) {
+  const Index d = factor.rows();
+  MatrixXd stacked;
+  for (Index begin = 0; begin < d; begin += kPanel) {
+    const Index end = std::min(d, begin + kPanel), width = end - begin;
+    stacked.resize(width + n_rows, width);
+    stacked << as_eigen(factor).block(begin, begin, width, width),
+        as_eigen(columns).block(begin, 0, width, n_rows).transpose();
+    const Eigen::HouseholderQR<Eigen::Ref<MatrixXd>> panel(stacked);
+    as_eigen(factor).block(begin, begin, width, width).triangularView<Eigen::Upper>() =
+        stacked.topRows(width);
+    if (end == d) break;
+    const Reflectors reflectors(n_rows, stacked.bottomRows(n_rows), panel.hCoeffs());
+    parallel_ranges(job, d - end, kTile, 0.05 * product(width, n_rows, d - end),
+                    [&](Index from, Index to) {
+                      reflectors.apply(begin, end + from, end + to, columns, factor);
+                    });
+  }
+}
 
 }  // namespace
 
-void factor_by_qr(const StandardizedData& data, const std::vector<Node>& columns, Dense& factor,
-                  const Job& job) {
-  const Index n = data.values.rows(), d = factor.rows();
+void qr(const ReadColumn& read, Index n_rows, Dense& factor, const Job& job) {
+  const Index d = factor.rows();
   factor.set_zero();
-  auto chunk = Dense::zeros(std::min(kChunkRows, n), d);
-  Panel panel;
-  for (Index row = 0; row < n; row += kChunkRows) {
-    const Index n_rows = std::min(kChunkRows, n - row);
-    const Job stage = job.stage(fraction(row, n), fraction(row, n));
+  // A long chunk repays the cost of starting on it, and a short one stays in the cache.
+  const Index chunk_rows = d <= kPanel ? round_up(std::min<Index>(1024, 5000 / d), 8)
+                                       : std::clamp<Index>(round_up(5 * d / 2, 8), 480, 744);
+  auto columns = Dense::zeros(d, std::min(chunk_rows, n_rows));
+  for (Index first = 0; first < n_rows; first += chunk_rows) {
+    const Index count = std::min(chunk_rows, n_rows - first);
+    const Job stage = job.stage(fraction(first, n_rows), fraction(first, n_rows));
     stage.poll(0);
-    for (Index j = 0; j < d; ++j) {
-      data.copy_block(row, n_rows, columns[j], 1, chunk[0] + j, chunk.stride(), 0);
-    }
-    for (Index begin = 0; begin < d; begin += kPanel) {
-      const Index end = std::min(d, begin + kPanel);
-      panel.reduce(chunk, n_rows, begin, end, factor);
-      parallel_ranges(
-          stage, d - end, kStrip, 0.05 * product(kPanel, n_rows, d - end),
-          [&](Index from, Index to) { panel.apply(chunk, end + from, end + to, factor); });
-    }
+    for (Index j = 0; j < d; ++j) read(j, first, count, columns[j]);
+    fold(columns, count, factor, stage);
   }
   for (Index i = 0; i < d; ++i) {
-    const double scale = std::copysign(1 / std::sqrt(static_cast<double>(n)), factor[i][i]);
-    for (Index j = i; j < d; ++j) factor[i][j] *= scale;
+    if (factor[i][i] < 0) as_eigen(factor).row(i).tail(d - i) *= -1;
   }
 }
 

@@ -191,8 +191,20 @@ void StandardizedData::copy_block(Index row, Index n_rows, Index col, Index n_co
   const double* factor = factors.data() + col;
   values.visit([&](const auto* first) {
     first += row * row_stride + col * col_stride;
-    const Index n_vectorised = col_stride == 1 && out_col_stride == 1 ? n_cols & -kLanes : 0;
-    for (Index i = 0; n_vectorised > 0 && i < n_rows; ++i) {
+    const Index n_vectorised = out_col_stride == 1 ? n_cols & -kLanes : 0;
+    for (Index j = 0; col_stride != 1 && j < n_vectorised; j += kLanes) {
+      const Doubles means = load(shift + j), scales = load(factor + j);
+      for (Index i = 0; i < n_rows; ++i) {
+        const auto* from = first + i * row_stride + j * col_stride;
+        // These runs are too short for the processor to foresee the next ones.
+        if (j + kLanes < n_vectorised)
+          __builtin_prefetch(from + (kLanes + i % kLanes) * col_stride);
+        Doubles x;
+        for (Index lane = 0; lane < kLanes; ++lane) x[lane] = from[lane * col_stride];
+        store(out + i * out_row_stride + j, (x - means) * scales);
+      }
+    }
+    for (Index i = 0; col_stride == 1 && n_vectorised > 0 && i < n_rows; ++i) {
       for (Index j = 0; j < n_vectorised; j += kLanes) {
         const Doubles x = load_as_doubles(first + i * row_stride + j);
         store(out + i * out_row_stride + j, (x - load(shift + j)) * load(factor + j));

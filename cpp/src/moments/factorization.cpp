@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "linalg/cholesky.hpp"
-#include "linalg/qr.hpp"
+#include "linalg/linalg.hpp"
+#include "moments/correlation.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
 

@@ -6,7 +6,7 @@
 #include <limits>
 #include <mutex>
 
-#include "linalg/cholesky.hpp"
+#include "linalg/linalg.hpp"
 #include "moments/correlation.hpp"
 #include "moments/statistics.hpp"
 #include "runtime/errors.hpp"

@@ -52,6 +52,14 @@ double free_bytes() {
   return std::max(bytes, 0.0);
 }
 
+// Eigen allocates its workspace anew for each product, and glibc would hand that back to the system
+// each time, which can triple the cost. It stops doing so once it has freed a larger block.
+bool keep_freed_blocks() {
+  void* volatile block = std::malloc(2 * kHugePage);
+  std::free(block);
+  return true;
+}
+
 [[noreturn]] void refuse(double bytes, const char* purpose) {
   throw OutOfMemory(concatenate(std::fixed, std::setprecision(2), purpose, " needs ", bytes / 1e9,
                                 " GB of memory, but only ", free_bytes() / 1e9, " GB is free"));
@@ -64,6 +72,7 @@ void require_memory(double bytes, const char* purpose) {
 }
 
 void* allocate(double bytes, const char* purpose) {
+  [[maybe_unused]] static const bool kKeepsFreedBlocks = keep_freed_blocks();
   require_memory(bytes, purpose);
   const auto size = static_cast<std::size_t>(bytes);
   // Aligning by hand lets malloc reuse the block for the next call, which memalign often cannot.

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "linalg/cholesky.hpp"
+#include "linalg/linalg.hpp"
 #include "runtime/errors.hpp"
 #include "simulate/distributions.hpp"
 #include "simulate/population.hpp"

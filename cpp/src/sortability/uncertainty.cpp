@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "linalg/multiply.hpp"
+#include "linalg/linalg.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/random.hpp"

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "linalg/multiply.hpp"
+#include "linalg/linalg.hpp"
 
 namespace varsort::internal {
 namespace {

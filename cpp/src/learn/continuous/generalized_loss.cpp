@@ -7,7 +7,7 @@
 
 #include "learn/continuous/losses.hpp"
 #include "linalg/elementwise.hpp"
-#include "linalg/multiply.hpp"
+#include "linalg/linalg.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
 

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "learn/continuous/losses.hpp"
-#include "linalg/inverse.hpp"
+#include "linalg/linalg.hpp"
 
 namespace varsort::internal {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "linalg/multiply.hpp"
+#include "linalg/linalg.hpp"
 #include "runtime/errors.hpp"
 
 namespace varsort::internal {

@@ -6,7 +6,7 @@
 
 #include "graph/reachability.hpp"
 #include "learn/regression/subset_regression.hpp"
-#include "linalg/qr.hpp"
+#include "moments/correlation.hpp"
 #include "moments/factorization.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"

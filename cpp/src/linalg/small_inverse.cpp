@@ -1,14 +1,11 @@
-// Columns are eliminated a panel at a time. What a panel's steps do to the other columns is one
-// product, whose left factor is the panel itself.
-#include "linalg/inverse.hpp"
-
+// Gauss-Jordan elimination, a panel of columns at a time. What a panel's steps do to the other
+// columns is one product, whose left factor is the panel itself.
 #include <algorithm>
 #include <cmath>
 
-#include "linalg/multiply.hpp"
-#include "runtime/parallel.hpp"
+#include "linalg/small.hpp"
 
-namespace varsort::internal {
+namespace varsort::internal::small_kernels {
 namespace {
 
 constexpr Index kPanel = 8;
@@ -47,7 +44,7 @@ void eliminate(Dense& matrix, Index k, Index begin, Index end) {
 
 }  // namespace
 
-void invert_in_place(Dense& matrix, std::vector<double>& pivots, const Job& job) {
+void invert_in_place(Dense& matrix, std::vector<double>& pivots) {
   const Index d = matrix.rows(), stride = matrix.stride();
   pivots.resize(d);
   std::vector<std::pair<Index, Index>> swaps;
@@ -69,18 +66,15 @@ void invert_in_place(Dense& matrix, std::vector<double>& pivots, const Job& job)
         if (j < begin || j >= end) store(matrix[k] + j, Doubles{});
       }
     }
-    const auto update = [&](Index first, Index last) {
+    constexpr Index kRows = 128;
+    for (Index first = 0; first < d; first += kRows) {
       for (const auto& [from, to] : {std::pair<Index, Index>(0, begin), std::pair(end, d)}) {
         if (from == to) continue;
-        multiply<double>({last - first, to - from, end - begin}, {matrix[first] + begin, stride, 1},
-                         {lines[0] + from, stride}, {matrix[first] + from, stride}, Update::add);
+        small_kernels::multiply<double>({std::min(kRows, d - first), to - from, end - begin},
+                                        {matrix[first] + begin, stride, 1},
+                                        {lines[0] + from, stride}, {matrix[first] + from, stride},
+                                        Update::add);
       }
-    };
-    constexpr Index kRows = 128;
-    if (d <= kRows) {
-      update(0, d);
-    } else {
-      parallel_ranges(job, d, kRows, 0.04 * product(kPanel, d, d), update);
     }
   }
   for (auto swap = swaps.rbegin(); swap != swaps.rend(); ++swap) {
@@ -88,4 +82,4 @@ void invert_in_place(Dense& matrix, std::vector<double>& pivots, const Job& job)
   }
 }
 
-}  // namespace varsort::internal
+}  // namespace varsort::internal::small_kernels

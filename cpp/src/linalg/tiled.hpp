@@ -1,0 +1,16 @@
+// The functions of linalg.hpp by Eigen, in tiles that our parallel loop shares out.
+#pragma once
+
+#include "linalg/linalg.hpp"
+
+namespace varsort::internal::tiled {
+
+template <class T>
+void multiply(Shape shape, LeftFactor<T> a, Rows<const T> b, Rows<T> c, Update update,
+              const Job& job);
+void add_gram(const Dense& data, Index n_rows, Dense& gram, const Job& job);
+void cholesky(Dense& matrix, const Job& job);
+void invert_transposed(const Dense& factor, Dense& inverse, const Job& job);
+void invert_in_place(Dense& matrix, std::vector<double>& pivots, const Job& job);
+
+}  // namespace varsort::internal::tiled
