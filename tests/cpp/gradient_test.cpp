@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "learn/continuous/golem_objective.hpp"
+#include "learn/continuous/likelihood.hpp"
 #include "learn/continuous/losses.hpp"
 #include "runtime/random.hpp"
 #include "varsort/model.hpp"

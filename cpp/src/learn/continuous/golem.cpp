@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "learn/continuous/golem_objective.hpp"
+#include "learn/continuous/likelihood.hpp"
 #include "learn/continuous/losses.hpp"
 #include "learn/continuous/pruning.hpp"
 #include "runtime/errors.hpp"

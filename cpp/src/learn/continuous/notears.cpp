@@ -5,7 +5,7 @@
 #include <cmath>
 #include <iterator>
 
-#include "learn/continuous/lagrangian.hpp"
+#include "optimize/lbfgs.hpp"
 #include "learn/continuous/pruning.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"

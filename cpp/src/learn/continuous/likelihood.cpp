@@ -1,4 +1,4 @@
-#include "learn/continuous/golem_objective.hpp"
+#include "learn/continuous/likelihood.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "learn/continuous/lagrangian.hpp"
+#include "optimize/lbfgs.hpp"
 
 #include <algorithm>
 #include <cmath>
