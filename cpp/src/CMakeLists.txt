@@ -10,9 +10,10 @@ foreach(isa IN LISTS VARSORT_BUILT_ISAS)
   target_include_directories(varsort_${isa} PRIVATE .
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/cpp/include> $<INSTALL_INTERFACE:include>)
   target_link_libraries(varsort_${isa} PUBLIC Threads::Threads PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
+  # -fopenmp-simd honours `#pragma omp simd`, and links no OpenMP.
   # A parent project may set -ffast-math, which would break the checks for NaN, or no build type.
   target_compile_options(varsort_${isa} PRIVATE ${VARSORT_FLAGS_${isa}}
-    -fno-fast-math -fno-math-errno -ffp-contract=fast $<$<CONFIG:>:-O3>)
+    -fno-fast-math -fno-math-errno -fno-trapping-math -fopenmp-simd -ffp-contract=fast $<$<CONFIG:>:-O3>)
   set_target_properties(varsort_${isa} PROPERTIES EXPORT_NAME ${isa})
   # Under another name, our Eigen can never be merged with a program's own, built with other flags.
   target_compile_definitions(varsort_${isa} PRIVATE Eigen=VarsortEigen EIGEN_DONT_PARALLELIZE)

@@ -3,8 +3,10 @@
 
 #include <cmath>
 
+#include "learn/continuous/acyclicity.hpp"
 #include "learn/continuous/likelihood.hpp"
 #include "learn/continuous/losses.hpp"
+#include "optimize/adam.hpp"
 #include "runtime/random.hpp"
 #include "varsort/model.hpp"
 
@@ -87,7 +89,7 @@ TEST_CASE("h has its gradient in both precisions") {
     const auto h = [&](const Dense& weights, Dense& gradient) {
       const double rough = acyclicity.evaluate(weights, gradient, context);
       for (Index i = 0; i < gradient.size(); ++i) gradient.data()[i] *= 2 * weights.data()[i];
-      return acyclicity.calibrate(weights, rough, context);
+      return acyclicity.calibrate(weights, rough, context).h;
     };
     check_gradient(h, 1e-5, first_variance == 1 ? 1e-6 : 1e-8);
   }
@@ -106,7 +108,7 @@ TEST_CASE("calibration finds a cycle longer than the polynomial") {
   Acyclicity acyclicity(identity);
   const double rough = acyclicity.evaluate(ring, walks, context);
   CHECK(rough == 0);
-  CHECK(std::abs(acyclicity.calibrate(ring, rough, context) / expected - 1) < 1e-10);
+  CHECK(std::abs(acyclicity.calibrate(ring, rough, context).h / expected - 1) < 1e-10);
   CHECK(std::abs(acyclicity.evaluate(ring, walks, context) / expected - 1) <
         Acyclicity::kTolerance);
 }
@@ -115,12 +117,17 @@ TEST_CASE("golem has its gradient") {
   const Context context;
   const Matrix data = data_for(Mechanism::linear);
   const Dense covariance = covariance_of(Moments(data).statistics(), context);
-  GolemObjective objective(covariance);
+  Acyclicity acyclicity(covariance);
+  auto slopes = Dense::zeros(kNodes, kNodes);
   for (const bool equal_variances : {true, false}) {
-    const GolemObjective::Terms terms{equal_variances, 0.02, 5};
+    GaussianLikelihood likelihood(covariance, equal_variances);
     const auto value = [&](const Dense& weights, Dense& gradient) {
-      CHECK(objective.differentiate(weights, terms, gradient, context));
-      return objective.value(weights, terms, objective.calibrated_h(weights, context));
+      const double rough = acyclicity.evaluate(weights, slopes, context);
+      CHECK(likelihood.differentiate(weights, gradient, context));
+      CHECK(add_penalties(weights, 0.02, 5, slopes, gradient));
+      double total = likelihood.value() + 5 * acyclicity.calibrate(weights, rough, context).h;
+      for (Index i = 0; i < weights.size(); ++i) total += 0.02 * std::abs(weights.data()[i]);
+      return total;
     };
     check_gradient(value, 1e-5, 1e-5);
   }

@@ -14,7 +14,7 @@ constexpr Index kMostSteps = 10000;
 constexpr int kMostBacktracks = 60;
 constexpr double kSufficientDecrease = 1e-4;
 
-// y += factor x, and then the inner product of y with z.
+// y += factor x, and then the inner product of y with z. As a plain loop, it waits on its one sum.
 double add_scaled_and_dot(Dense& y, double factor, const Dense& x, const Dense& z) {
   Doubles totals[2] = {};
   double* out = y.data();
@@ -34,75 +34,75 @@ double add_scaled_and_dot(Dense& y, double factor, const Dense& x, const Dense& 
   return sum(totals[0] + totals[1]);
 }
 
+Dense zero_weights(const Problem& problem) {
+  return Dense::zeros(problem.l1_factors.rows(), problem.l1_factors.cols());
+}
+
 }  // namespace
 
-Iterate::Iterate(Index d)
-    : weights(Dense::zeros(d, d)),
-      loss_gradient(Dense::zeros(d, d)),
-      back_walks(Dense::zeros(d, d)) {}
+Iterate::Iterate(const Problem& problem)
+    : weights(zero_weights(problem)),
+      loss_gradient(zero_weights(problem)),
+      h_slopes(zero_weights(problem)) {}
 
 void Iterate::copy_from(const Iterate& other) {
-  for (Dense Iterate::* part : {&Iterate::weights, &Iterate::loss_gradient, &Iterate::back_walks}) {
+  for (Dense Iterate::* part : {&Iterate::weights, &Iterate::loss_gradient, &Iterate::h_slopes}) {
     std::copy_n((other.*part).data(), weights.size(), (this->*part).data());
   }
   loss = other.loss;
-  l1_norm = other.l1_norm;
+  l1_term = other.l1_term;
   h = other.h;
 }
 
-LagrangianSolver::LagrangianSolver(Loss& loss, Acyclicity& acyclicity, const Dense& allowed,
-                                   double typical_loss, const Job& job)
-    : loss_(loss),
-      acyclicity_(acyclicity),
-      allowed_(allowed),
-      typical_loss_(typical_loss),
-      job_(job),
-      trial_(allowed.rows()),
-      history_(kMemory) {
-  const auto zeros = [&] { return Dense::zeros(allowed.rows(), allowed.rows()); };
+Lbfgs::Lbfgs(const Problem& problem, const Job& job)
+    : problem_(problem), job_(job), trial_(problem), history_(kMemory) {
   for (Dense* matrix :
        {&gradient_, &steepest_, &h_gradient_, &loss_curvatures_, &inverse_diagonal_, &direction_})
-    *matrix = zeros();
-  for (Pair& entry : history_) entry = {zeros(), zeros(), 0, 0};
+    *matrix = zero_weights(problem);
+  for (Pair& entry : history_) entry = {zero_weights(problem), zero_weights(problem), 0, 0};
 }
 
-void LagrangianSolver::evaluate(Iterate& at) {
+void Lbfgs::evaluate(Iterate& at) {
   ++n_evaluations_;
-  at.h = acyclicity_.evaluate(at.weights, at.back_walks, job_);
-  at.loss = loss_.evaluate(at.weights, at.loss_gradient, job_);
-  Doubles norm{};
-  for (Index i = 0; i < at.weights.size(); i += kLanes) norm += abs(load(at.weights.data() + i));
-  at.l1_norm = sum(norm);
+  at.h = problem_.constraint.evaluate(at.weights, at.h_slopes, job_);
+  at.loss = problem_.loss.evaluate(at.weights, at.loss_gradient, job_);
+  const double *weight = at.weights.data(), *l1_factor = problem_.l1_factors.data();
+  const Index size = at.weights.size();
+  double total = 0;
+#pragma omp simd reduction(+ : total)
+  for (Index i = 0; i < size; ++i) total += l1_factor[i] * std::abs(weight[i]);
+  at.l1_term = total;
 }
 
 // Computes the gradients and the diagonal at a new point, and completes the step that led to it.
-void LagrangianSolver::prepare(const Iterate& at, const Penalty& penalty, Pair* newest) {
-  const double slope = penalty.slope(at), lambda1 = penalty.lambda1;
+void Lbfgs::prepare(const Iterate& at, const Penalty& penalty, bool has_stepped) {
+  const double slope = penalty.slope(at);
+  const double *weight = at.weights.data(), *h_slope = at.h_slopes.data();
+  const double *loss_gradient = at.loss_gradient.data(), *loss_curvature = loss_curvatures_.data();
+  const double *l1_factor = problem_.l1_factors.data(), *step = pair(kMemory - 1).step.data();
+  double *gradient = gradient_.data(), *h_gradient = h_gradient_.data();
+  double *steepest = steepest_.data(), *inverse_diagonal = inverse_diagonal_.data();
+  double* change = pair(kMemory - 1).change.data();
   const Index size = gradient_.size();
-  Doubles curvature{};
-  for (Index i = 0; i < size; i += kLanes) {
-    const Doubles weight = load(at.weights.data() + i), walks = 2 * load(at.back_walks.data() + i);
-    const Doubles gradient = load(at.loss_gradient.data() + i) + slope * walks * weight;
-    if (newest) {
-      const Doubles change = gradient - load(gradient_.data() + i);
-      store(newest->change.data() + i, change);
-      curvature += change * load(newest->step.data() + i);
-    }
-    const Doubles off_zero = times_sign(max(abs(gradient) - lambda1, Doubles{}), gradient);
-    const Doubles steepest =
-        load(allowed_.data() + i) *
-        (weight == 0 ? off_zero : gradient + times_sign(broadcast(lambda1), weight));
-    const Doubles diagonal = load(loss_curvatures_.data() + i) + slope * walks;
-    store(gradient_.data() + i, gradient);
-    store(steepest_.data() + i, steepest);
-    store(h_gradient_.data() + i, walks * weight);
+  double curvature = 0;
+#pragma omp simd reduction(+ : curvature)
+  for (Index i = 0; i < size; ++i) {
+    const double w = weight[i], l1 = l1_factor[i], h_curvature = 2 * h_slope[i];
+    const double smooth = loss_gradient[i] + slope * h_curvature * w;
+    const double off_zero = std::abs(smooth) > l1 ? smooth - std::copysign(l1, smooth) : 0;
+    const double whole = w == 0 ? off_zero : smooth + std::copysign(l1, w);
+    const double diagonal = loss_curvature[i] + slope * h_curvature;
+    change[i] = smooth - gradient[i];
+    curvature += change[i] * step[i];
+    gradient[i] = smooth;
+    steepest[i] = whole;
+    h_gradient[i] = h_curvature * w;
     // A weight that the l1 term holds at zero takes no part in the step.
-    store(inverse_diagonal_.data() + i,
-          ((steepest != 0) & (diagonal > 0)) ? 1 / diagonal : Doubles{});
+    inverse_diagonal[i] = whole != 0 && diagonal > 0 ? 1 / diagonal : 0;
   }
-  if (!newest) return;
-  if (sum(curvature) > 0) {
-    newest->inverse_curvature = 1 / sum(curvature);
+  if (!has_stepped) return;
+  if (curvature > 0) {
+    pair(kMemory - 1).inverse_curvature = 1 / curvature;
     newest_ = (newest_ + 1) % kMemory;
     n_pairs_ = std::min<Index>(n_pairs_ + 1, kMemory);
   } else {
@@ -111,7 +111,7 @@ void LagrangianSolver::prepare(const Iterate& at, const Penalty& penalty, Pair* 
 }
 
 // The two-loop recursion. It leaves the negative of the direction.
-void LagrangianSolver::find_direction(double rho) {
+void Lbfgs::find_direction(double rho) {
   const Index size = direction_.size();
   double* direction = direction_.data();
   std::copy_n(steepest_.data(), size, direction);
@@ -126,25 +126,24 @@ void LagrangianSolver::find_direction(double rho) {
   // Sherman and Morrison's formula inverts the diagonal plus rho grad h grad h'. Correlated
   // columns make the true curvature larger, so the result is scaled to fit the newest pair.
   const double* change = n_pairs_ > 0 ? pair(0).change.data() : direction;
-  Doubles along{}, stiffness{}, change_along{}, change_size{};
-  for (Index i = 0; i < size; i += kLanes) {
-    const Doubles inverse = load(inverse_diagonal_.data() + i), y = load(change + i);
-    const Doubles scaled = load(h_gradient_.data() + i) * inverse;
-    along += scaled * load(direction + i);
-    stiffness += scaled * load(h_gradient_.data() + i);
-    change_along += scaled * y;
-    change_size += y * y * inverse;
+  const double *h_gradient = h_gradient_.data(), *inverse_diagonal = inverse_diagonal_.data();
+  double along = 0, stiffness = 0, change_along = 0, change_size = 0;
+#pragma omp simd reduction(+ : along, stiffness, change_along, change_size)
+  for (Index i = 0; i < size; ++i) {
+    const double scaled = h_gradient[i] * inverse_diagonal[i];
+    along += scaled * direction[i];
+    stiffness += scaled * h_gradient[i];
+    change_along += scaled * change[i];
+    change_size += change[i] * change[i] * inverse_diagonal[i];
   }
-  const double softening = rho / (1 + rho * sum(stiffness)), share = softening * sum(along);
-  const double misfit = n_pairs_ > 0
-                            ? (sum(change_size) - softening * std::pow(sum(change_along), 2)) *
-                                  pair(0).inverse_curvature
-                            : 1;
+  const double softening = rho / (1 + rho * stiffness), share = softening * along;
+  const double misfit = n_pairs_ > 0 ? (change_size - softening * change_along * change_along) *
+                                           pair(0).inverse_curvature
+                                     : 1;
   const double scale = 1 / std::max(1.0, misfit);
-  for (Index i = 0; i < size; i += kLanes) {
-    store(direction + i, (load(direction + i) - share * load(h_gradient_.data() + i)) *
-                             (scale * load(inverse_diagonal_.data() + i)));
-  }
+#pragma omp simd
+  for (Index i = 0; i < size; ++i)
+    direction[i] = (direction[i] - share * h_gradient[i]) * (scale * inverse_diagonal[i]);
 
   product = n_pairs_ > 0 ? dot(pair(n_pairs_ - 1).change.data(), direction, size) : 0;
   for (Index age = n_pairs_ - 1; age >= 0; --age) {
@@ -155,23 +154,24 @@ void LagrangianSolver::find_direction(double rho) {
 }
 
 // Backtracks along the direction, with each weight stopping at zero rather than changing sign.
-bool LagrangianSolver::search_line(const Iterate& at, const Penalty& penalty, double least_gain,
-                                   Dense& step) {
+bool Lbfgs::search_line(const Iterate& at, const Penalty& penalty, double least_gain, Dense& step) {
   const double start = penalty.objective(at);
   const Index size = step.size();
+  const double *weight = at.weights.data(), *l1_factor = problem_.l1_factors.data();
+  const double *steepest = steepest_.data(), *direction = direction_.data();
+  double *moved = trial_.weights.data(), *taken = step.data();
   double length = 1;
   for (int attempt = 0; attempt < kMostBacktracks; ++attempt) {
-    Doubles promised{};
-    for (Index i = 0; i < size; i += kLanes) {
-      const Doubles weight = load(at.weights.data() + i), steepest = load(steepest_.data() + i);
-      Doubles moved = steepest == 0 ? weight : weight - length * load(direction_.data() + i);
-      if (penalty.lambda1 > 0)
-        moved = times_sign(moved, weight == 0 ? -steepest : weight) > 0 ? moved : Doubles{};
-      store(trial_.weights.data() + i, moved);
-      store(step.data() + i, moved - weight);
-      promised += steepest * (moved - weight);
+    double slope = 0;
+#pragma omp simd reduction(+ : slope)
+    for (Index i = 0; i < size; ++i) {
+      const double w = weight[i], steep = steepest[i], wanted = w - length * direction[i];
+      const double orthant = std::copysign(1.0, w == 0 ? -steep : w);
+      const double stopped = l1_factor[i] > 0 && !(wanted * orthant > 0) ? 0 : wanted;
+      moved[i] = steep == 0 ? w : stopped;
+      taken[i] = moved[i] - w;
+      slope += steep * taken[i];
     }
-    const double slope = sum(promised);
     if (std::abs(slope) <= least_gain) return false;
     double shrink = 0.25;
     if (slope < 0) {
@@ -188,16 +188,16 @@ bool LagrangianSolver::search_line(const Iterate& at, const Penalty& penalty, do
   return false;
 }
 
-bool LagrangianSolver::minimise(Iterate& at, const Penalty& penalty, double tolerance,
-                                const std::function<bool()>& should_stop) {
-  loss_.curvature(at.weights, loss_curvatures_, job_);
+bool Lbfgs::minimise(Iterate& at, const Penalty& penalty, double tolerance,
+                     const std::function<bool()>& should_stop) {
+  problem_.loss.curvature(at.weights, loss_curvatures_, job_);
   n_pairs_ = 0;
-  prepare(at, penalty, nullptr);
+  prepare(at, penalty, false);
   for (Index n_steps = 0, n_quiet = 0; n_steps < kMostSteps && !should_stop(); ++n_steps) {
     find_direction(penalty.rho);
-    Pair& next = pair(kMemory - 1);
-    const double small_fall = tolerance * std::min(typical_loss_, std::abs(penalty.objective(at)));
-    if (!search_line(at, penalty, 1e-3 * small_fall, next.step)) {
+    const double small_fall =
+        tolerance * std::min(problem_.typical_loss, std::abs(penalty.objective(at)));
+    if (!search_line(at, penalty, 1e-3 * small_fall, pair(kMemory - 1).step)) {
       if (n_pairs_ == 0) return true;
       n_pairs_ = 0;
       continue;
@@ -206,7 +206,7 @@ bool LagrangianSolver::minimise(Iterate& at, const Penalty& penalty, double tole
     std::swap(at, trial_);
     n_quiet = fall <= small_fall ? n_quiet + 1 : 0;
     if (n_quiet >= kPatience) return true;
-    prepare(at, penalty, &next);
+    prepare(at, penalty, true);
   }
   return false;
 }

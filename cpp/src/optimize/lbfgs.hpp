@@ -3,25 +3,24 @@
 #include <functional>
 #include <vector>
 
-#include "learn/continuous/acyclicity.hpp"
-#include "learn/continuous/losses.hpp"
+#include "optimize/problem.hpp"
 
 namespace varsort::internal {
 
 // Weights, and everything about them that does not depend on the penalty.
 struct Iterate {
-  explicit Iterate(Index d);
+  explicit Iterate(const Problem& problem);
   void copy_from(const Iterate& other);
 
-  Dense weights, loss_gradient, back_walks;
-  double loss = 0, l1_norm = 0, h = 0;
+  Dense weights, loss_gradient, h_slopes;
+  double loss = 0, l1_term = 0, h = 0;
 };
 
 struct Penalty {
-  double lambda1, rho, alpha;
+  double rho, alpha;
 
   double objective(const Iterate& at) const {
-    return at.loss + lambda1 * at.l1_norm + at.h * (rho * at.h / 2 + alpha);
+    return at.loss + at.l1_term + at.h * (rho * at.h / 2 + alpha);
   }
   // The objective's derivative in h.
   double slope(const Iterate& at) const { return rho * at.h + alpha; }
@@ -31,13 +30,10 @@ struct Penalty {
 //
 // The problem is badly scaled: an entry that would close a cycle has a curvature that grows with
 // rho, and the others do not. So the initial Hessian, renewed at each step, is
-// diag(loss'' + 2 (rho h + alpha) back_walks) + rho grad h grad h'.
-class LagrangianSolver {
+// diag(loss'' + 2 (rho h + alpha) h_slopes) + rho grad h grad h'.
+class Lbfgs {
  public:
-  // `allowed` is 1 for each weight that may move, and 0 elsewhere. Tolerances are relative to the
-  // objective, or to `typical_loss` if that is less.
-  LagrangianSolver(Loss& loss, Acyclicity& acyclicity, const Dense& allowed, double typical_loss,
-                   const Job& job);
+  Lbfgs(const Problem& problem, const Job& job);
 
   // Fills in the rest of `at` from its weights.
   void evaluate(Iterate& at);
@@ -55,15 +51,12 @@ class LagrangianSolver {
     double inverse_curvature, share;
   };
 
-  void prepare(const Iterate& at, const Penalty& penalty, Pair* newest);
+  void prepare(const Iterate& at, const Penalty& penalty, bool has_stepped);
   void find_direction(double rho);
   bool search_line(const Iterate& at, const Penalty& penalty, double least_gain, Dense& step);
   Pair& pair(Index age) { return history_[(newest_ + history_.size() - age) % history_.size()]; }
 
-  Loss& loss_;
-  Acyclicity& acyclicity_;
-  const Dense& allowed_;
-  double typical_loss_;
+  Problem problem_;
   Job job_;
   Iterate trial_;
   // Of the smooth part; of the whole, one-sided at zero; of h.

@@ -26,14 +26,11 @@ std::vector<double> r2_minus_one(const Statistics& statistics, const Job& job) {
   std::iota(columns.begin(), columns.end(), 0);
   const Factorization factorization(statistics, columns, job);
   // 1 - R^2 is the reciprocal of the precision matrix's diagonal.
-  std::vector<double> precisions(padded(d));
+  std::vector<double> precisions(d);
   for (Index k = 0; k < d; ++k) {
-    for (Index j = 0; j <= k; j += kLanes) {
-      const Doubles entries = load(factorization.inverse[k] + j);
-      store(&precisions[j], load(&precisions[j]) + entries * entries);
-    }
+    const double* row = factorization.inverse[k];
+    for (Index j = 0; j <= k; ++j) precisions[j] += row[j] * row[j];
   }
-  precisions.resize(d);
   for (double& value : precisions) value = -std::min(1.0, 1 / value);
   return precisions;
 }
@@ -113,10 +110,10 @@ std::vector<double> count_relatives(const Statistics& statistics, const Job& job
   const Dense& correlations = statistics.correlations(job);
   std::vector<double> counts(d);
   for (Index i = 0; i < d; ++i) {
-    Doubles count{};
-    for (Index j = 0; j < d; j += kLanes)
-      count = abs(load(correlations[i] + j)) > critical ? count + 1 : count;
-    counts[i] = sum(count);
+    counts[i] =
+        static_cast<double>(std::count_if(correlations[i], correlations[i] + d, [=](double value) {
+          return std::abs(value) > critical;
+        }));
   }
   return counts;
 }

@@ -96,10 +96,12 @@ struct Groups {
       for (Index i = 0; i < n_rows; ++i) {
         const Index group = first + i < count() ? first + i : random.below(count());
         ++sizes[group];
-        for (Index j = 0; j < d; j += kLanes) {
-          const Doubles x = load(block[i] + j);
-          store(sums[group] + j, load(sums[group] + j) + x);
-          store(squares[group] + j, load(squares[group] + j) + x * x);
+        const double* x = block[i];
+        double *sum = sums[group], *square = squares[group];
+#pragma omp simd
+        for (Index j = 0; j < padded(d); ++j) {
+          sum[j] += x[j];
+          square[j] += x[j] * x[j];
         }
       }
       job.poll(fraction(first, n));

@@ -24,7 +24,7 @@ constexpr double kY2 = (857 - 58 * kRoot) / 630;
 // Enough squarings for double precision, from a bound on the norm of W o W.
 int safe_squarings(const Dense& weights) {
   double norm = 0;
-  for (Index i = 0; i < weights.rows(); ++i)
+  for (Index i = 0; i < weights.cols(); ++i)
     norm = std::max(norm, dot(weights[i], weights[i], weights.stride()));
   return std::clamp(std::ilogb(norm + 1e-30), 0, 200) + 4;
 }
@@ -39,30 +39,31 @@ WalkSums<T>::WalkSums(Index d) {
 
 template <class T>
 double WalkSums<T>::compute(const Dense& weights, int n_squarings, const Job& job) {
-  const Index d = weights.rows(), size = sums_.size();
+  const Index d = sums_.rows(), width = padded(d), size = sums_.size();
   T *a = first_.data(), *a2 = second_.data(), *a4 = fourth_.data(), *other = scratch_.data();
+  T* low_terms = sums_.data();
   const double scale = std::ldexp(1, -n_squarings);
   for (Index i = 0; i < d; ++i) {
-    for (Index j = 0; j < d; j += kLanes) {
-      const Doubles w = load(weights[i] + j);
-      store_doubles(first_[i] + j, w * w * scale);
-    }
+    const double* weight = weights[i];
+    T* square = first_[i];
+#pragma omp simd
+    for (Index j = 0; j < width; ++j) square[j] = static_cast<T>(weight[j] * weight[j] * scale);
   }
   multiply(first_, first_, second_, Update::assign, job);
-  for (Index i = 0; i < size; i += kLanesOf<T>)
-    store(other + i, T(kX1) * load(a + i) + T(kX2) * load(a2 + i));
+#pragma omp simd
+  for (Index i = 0; i < size; ++i) other[i] = T(kX1) * a[i] + T(kX2) * a2[i];
   multiply(second_, scratch_, fourth_, Update::assign, job);
-  for (Index i = 0; i < size; i += kLanesOf<T>) {
-    const Vector<T> x = load(a + i), x2 = load(a2 + i), x4 = load(a4 + i);
-    store(a4 + i, T(kX3) * x2 + x4);
-    store(other + i, T(kX5) * x + T(kX6) * x2 + T(kX7) * x4);
-    store(sums_.data() + i, x + T(kY2) * x2 + T(kX4) * (T(kX3) * x2 + x4));
+#pragma omp simd
+  for (Index i = 0; i < size; ++i) {
+    other[i] = T(kX5) * a[i] + T(kX6) * a2[i] + T(kX7) * a4[i];
+    a4[i] += T(kX3) * a2[i];
+    low_terms[i] = a[i] + T(kY2) * a2[i] + T(kX4) * a4[i];
   }
   multiply(fourth_, scratch_, sums_, Update::add, job);
   for (int round = 0; round < n_squarings; ++round) {
     // (I + F)^2 - I = 2 F + F^2
-    for (Index i = 0; i < size; i += kLanesOf<T>)
-      store(scratch_.data() + i, 2 * load(sums_.data() + i));
+    std::transform(sums_.data(), sums_.data() + size, scratch_.data(),
+                   [](T sum) { return 2 * sum; });
     multiply(sums_, sums_, scratch_, Update::add, job);
     std::swap(sums_, scratch_);
   }
@@ -85,21 +86,24 @@ Acyclicity::Acyclicity(const Dense& covariance)
   is_single_ = most < 1e10 * least;
 }
 
-double Acyclicity::evaluate(const Dense& weights, Dense& back_walks, const Job& job) {
+double Acyclicity::evaluate(const Dense& weights, Dense& slopes, const Job& job) {
   const auto run = [&](auto& walks) {
     const double h = walks.compute(weights, n_squarings_, job);
-    transpose(walks.sums(), back_walks, 1);
+    transpose(walks.sums(), slopes, 1);
     return h;
   };
   return is_single_ ? run(single_) : run(full_);
 }
 
-double Acyclicity::calibrate(const Dense& weights, double rough_h, const Job& job) {
+Constraint::Calibration Acyclicity::calibrate(const Dense& weights, double rough_h,
+                                              const Job& job) {
   const int enough = safe_squarings(weights);
   const double h = full_.compute(weights, enough, job);
   constexpr double kNegligible = 1e-30;
+  bool has_changed = false;
   while (std::abs(rough_h - h) > kTolerance * h + kNegligible &&
          (n_squarings_ < enough || is_single_)) {
+    has_changed = true;
     if (n_squarings_ < enough) {
       ++n_squarings_;
     } else {
@@ -108,7 +112,7 @@ double Acyclicity::calibrate(const Dense& weights, double rough_h, const Job& jo
     rough_h = is_single_ ? single_.compute(weights, n_squarings_, job)
                          : full_.compute(weights, n_squarings_, job);
   }
-  return h;
+  return {h, has_changed};
 }
 
 }  // namespace varsort::internal

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "linalg/dense.hpp"
-#include "runtime/job.hpp"
+#include "optimize/problem.hpp"
 
 namespace varsort::internal {
 
@@ -20,24 +20,20 @@ class WalkSums {
   DenseOf<T> first_, second_, fourth_, scratch_, sums_;
 };
 
-// h(W) = tr exp(W o W) - d, whose gradient is 2 W o back_walks.
+// h(W) = tr exp(W o W) - d, whose slopes are the transpose of exp(W o W) - I.
 //
 // Near a DAG, bounds by norm ask for far more squarings than are needed. So evaluate() uses as few
 // as calibrate() has found to be enough, and single precision where the weights allow.
-class Acyclicity {
+class Acyclicity final : public Constraint {
  public:
   // The relative error in h that calibrate() allows.
   static constexpr double kTolerance = 1e-4;
 
-  Acyclicity(const Dense& covariance);
+  explicit Acyclicity(const Dense& covariance);
 
-  // Returns h, and writes the transpose of exp(W o W) - I.
-  double evaluate(const Dense& weights, Dense& back_walks, const Job& job);
-  // Returns h in full precision. If `rough_h`, which evaluate() gave for the same weights, is
-  // further from it than kTolerance, later evaluations become more precise.
-  double calibrate(const Dense& weights, double rough_h, const Job& job);
-  // Changes whenever evaluations become more precise.
-  int level() const { return n_squarings_ + (is_single_ ? 0 : 1); }
+  double evaluate(const Dense& weights, Dense& slopes, const Job& job) override;
+  // If `rough_h` is further from h than kTolerance, later evaluations become more precise.
+  Calibration calibrate(const Dense& weights, double rough_h, const Job& job) override;
 
  private:
   WalkSums<float> single_;

@@ -3,9 +3,11 @@
 #include <cmath>
 #include <utility>
 
+#include "learn/continuous/acyclicity.hpp"
 #include "learn/continuous/likelihood.hpp"
 #include "learn/continuous/losses.hpp"
 #include "learn/continuous/pruning.hpp"
+#include "optimize/adam.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
 
@@ -13,59 +15,45 @@ namespace varsort {
 namespace {
 
 using internal::Dense;
-using internal::GolemObjective;
 using internal::Job;
 using internal::require_at_least;
 
 constexpr double kEqualLambda1 = 0.02, kUnequalLambda1 = 0.002;
 constexpr Index kCalibrateEvery = 100;
 
-// Kingma and Ba (2015), with their constants.
-class Adam {
- public:
-  Adam(Index d, double rate)
-      : rate_(rate), mean_(Dense::zeros(d, d)), square_(Dense::zeros(d, d)) {}
-
-  void step(const Dense& from, const Dense& gradient, Dense& to) {
-    mean_bias_ *= 0.9;
-    square_bias_ *= 0.999;
-    const double root = std::sqrt(1 - square_bias_);
-    const double rate = rate_ * root / (1 - mean_bias_), epsilon = 1e-8 * root;
-    const Index size = from.size();
-    double* __restrict mean = mean_.data(), * __restrict square = square_.data(), * __restrict out = to.data();
-    for (Index i = 0; i < size; ++i) {
-      const double slope = gradient.data()[i];
-      mean[i] = 0.9 * mean[i] + 0.1 * slope;
-      square[i] = 0.999 * square[i] + 0.001 * slope * slope;
-      out[i] = from.data()[i] - rate * mean[i] / (std::sqrt(square[i]) + epsilon);
-    }
-  }
-
- private:
-  double rate_, mean_bias_ = 1, square_bias_ = 1;
-  Dense mean_, square_;
-};
-
-// Leaves `weights`, and the objective's own state, at the last point with a finite gradient.
-void descend(GolemObjective& objective, const GolemObjective::Terms& terms,
-             const GolemOptions& options, Dense& weights, GolemResult& result, const Job& job) {
+// One run of Adam. It leaves `weights` at the last point with a finite gradient, and fills in the
+// result's figures there.
+void descend(internal::GaussianLikelihood likelihood, internal::Constraint& acyclicity,
+             double lambda1, const GolemOptions& options, Dense& weights, GolemResult& result,
+             const Job& job) {
   const Index d = weights.rows();
-  Adam adam(d, options.learning_rate);
-  auto gradient = Dense::zeros(d, d), next = Dense::zeros(d, d);
-  result.overflowed = !objective.differentiate(weights, terms, gradient, job.stage(0, 0));
+  internal::Adam adam(d, d, {options.learning_rate});
+  auto gradient = Dense::zeros(d, d), h_slopes = Dense::zeros(d, d), next = Dense::zeros(d, d);
+  Job stage = job.stage(0, 0);
+  double rough_h = 0;
+  const auto differentiate = [&](const Dense& at) {
+    rough_h = acyclicity.evaluate(at, h_slopes, stage);
+    return likelihood.differentiate(at, gradient, stage) && std::isfinite(rough_h) &&
+           internal::add_penalties(at, lambda1, options.lambda2, h_slopes, gradient);
+  };
+
+  result.overflowed = !differentiate(weights);
   for (Index step = 0; step < options.n_steps && !result.overflowed; ++step) {
     const double done = internal::fraction(step, options.n_steps);
-    const Job stage = job.stage(done, done);
+    stage = job.stage(done, done);
     stage.poll(0);
     adam.step(weights, gradient, next);
-    result.overflowed = !objective.differentiate(next, terms, gradient, stage);
-    if (result.overflowed) {
-      objective.differentiate(weights, terms, gradient, stage);
-    } else {
-      std::swap(weights, next);
-      if (++result.n_steps % kCalibrateEvery == 0) objective.calibrated_h(weights, stage);
-    }
+    result.overflowed = !differentiate(next);
+    if (result.overflowed) break;
+    std::swap(weights, next);
+    if (++result.n_steps % kCalibrateEvery == 0) acyclicity.calibrate(weights, rough_h, stage);
   }
+
+  if (result.overflowed) differentiate(weights);
+  result.h = acyclicity.calibrate(weights, rough_h, stage).h;
+  result.objective = likelihood.value() + options.lambda2 * result.h;
+  for (Index i = 0; i < weights.size(); ++i)
+    result.objective += lambda1 * std::abs(weights.data()[i]);
 }
 
 }  // namespace
@@ -86,18 +74,16 @@ GolemResult golem(const Moments& moments, const GolemOptions& options, const Con
   const Dense covariance = internal::covariance_of(statistics, job.stage(0, 0));
   const internal::FlushDenormals flush;
 
-  GolemObjective objective(covariance);
+  internal::Acyclicity acyclicity(covariance);
   GolemResult result;
   auto weights = Dense::zeros(d, d);
   const double warm_up = options.equal_variances ? 0 : 0.5;
   if (!options.equal_variances) {
-    descend(objective, {true, kEqualLambda1, options.lambda2}, options, weights, result,
+    descend({covariance, true}, acyclicity, kEqualLambda1, options, weights, result,
             job.stage(0, warm_up));
   }
-  const GolemObjective::Terms terms{options.equal_variances, lambda1, options.lambda2};
-  descend(objective, terms, options, weights, result, job.stage(warm_up, 1));
-  result.h = objective.calibrated_h(weights, job.stage(1, 1));
-  result.objective = objective.value(weights, terms, result.h);
+  descend({covariance, options.equal_variances}, acyclicity, lambda1, options, weights, result,
+          job.stage(warm_up, 1));
   internal::prune_to_dag(weights, options.w_threshold, result, job);
   return result;
 }

@@ -2,32 +2,27 @@
 
 #include <vector>
 
-#include "learn/continuous/acyclicity.hpp"
+#include "linalg/dense.hpp"
+#include "runtime/job.hpp"
 
 namespace varsort::internal {
 
-// GOLEM's objective, for the covariance S:  L - log|det(I - W)| + lambda1 |W|_1 + lambda2 h(W).
-class GolemObjective {
+// GOLEM's negative log-likelihood of a linear Gaussian model:  L(W) - log|det(I - W)|.
+class GaussianLikelihood {
  public:
-  struct Terms {
-    bool equal_variances;
-    double lambda1, lambda2;
-  };
+  // Keeps a reference to `covariance`.
+  GaussianLikelihood(const Dense& covariance, bool equal_variances);
 
-  explicit GolemObjective(const Dense& covariance);
-
-  // Writes the gradient, with a zero diagonal. Returns false if it is not finite.
-  bool differentiate(const Dense& weights, const Terms& terms, Dense& gradient, const Job& job);
-  // These two concern the weights that were last differentiated.
-  double calibrated_h(const Dense& weights, const Job& job);
-  double value(const Dense& weights, const Terms& terms, double h) const;
+  // Writes the gradient. Returns false if a residual variance is not positive.
+  bool differentiate(const Dense& weights, Dense& gradient, const Job& job);
+  // At the weights that were last differentiated. It is apart, since Adam needs no values.
+  double value() const;
 
  private:
   const Dense& covariance_;
-  Acyclicity acyclicity_;
-  Dense back_walks_, inverse_;
+  bool equal_variances_;
+  Dense inverse_;
   std::vector<double> residual_variances_, precisions_, pivots_;
-  double rough_h_ = 0;
 };
 
 }  // namespace varsort::internal

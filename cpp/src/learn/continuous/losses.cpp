@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <vector>
 
 #include "linalg/linalg.hpp"
@@ -62,8 +63,8 @@ std::unique_ptr<Loss> make_loss(LossType type, const Statistics& statistics,
 
 void residual_covariances(const Dense& covariance, const Dense& weights, Dense& result,
                           const Job& job) {
-  for (Index i = 0; i < result.size(); i += kLanes)
-    store(result.data() + i, -load(covariance.data() + i));
+  std::transform(covariance.data(), covariance.data() + result.size(), result.data(),
+                 std::negate());
   multiply(covariance, weights, result, Update::add, job);
 }
 

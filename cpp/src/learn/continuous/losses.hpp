@@ -1,21 +1,14 @@
+// The losses of NOTEARS, on the scale of the data as given.
 #pragma once
 
 #include <memory>
 
 #include "linalg/dense.hpp"
 #include "moments/statistics.hpp"
+#include "optimize/problem.hpp"
 #include "varsort/notears.hpp"
 
 namespace varsort::internal {
-
-// The smooth fit term of NOTEARS, on the scale of the data as given.
-class Loss {
- public:
-  virtual ~Loss() = default;
-  virtual double evaluate(const Dense& weights, Dense& gradient, const Job& job) = 0;
-  // Writes the second derivative in each weight.
-  virtual void curvature(const Dense& weights, Dense& curvatures, const Job& job) = 0;
-};
 
 // Throws if a variance is too large or too small to work with.
 Dense covariance_of(const Statistics& statistics, const Job& job);
