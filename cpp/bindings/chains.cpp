@@ -7,14 +7,20 @@ using chains::ChainOptions;
 
 Range range_of(Pair ends) { return {ends.first, ends.second}; }
 
-ChainOptions make_options(Pair weights, Pair noise, bool noise_is_variance,
-                          const py::handle& scaling, Index n_repetitions, Seed seed) {
+ChainOptions make_options(const py::kwargs& keywords) {
   using chains::Scale;
-  const auto scale = choose<Scale>("scaling", scaling,
-                                   {{"raw", Scale::raw},
-                                    {"standardized", Scale::standardized},
-                                    {"harmonized", Scale::harmonized}});
-  return {range_of(weights), range_of(noise), noise_is_variance, scale, n_repetitions, seed};
+  const Options given(keywords);
+  ChainOptions options;
+  options.scaling = choose<Scale>("scaling", given["scaling"],
+                                  {{"raw", Scale::raw},
+                                   {"standardized", Scale::standardized},
+                                   {"harmonized", Scale::harmonized}});
+  given.read("weights", options.weights);
+  given.read("noise", options.noise);
+  given.read("noise_is_variance", options.noise_is_variance);
+  given.read("n_repetitions", options.n_repetitions);
+  given.read("seed", options.seed);
+  return options;
 }
 
 chains::Rule rule_named(const py::handle& name) {

@@ -37,6 +37,28 @@ py::array to_array(Matrix matrix) {
   return py::array_t<double, py::array::f_style>({held->rows(), held->cols()}, held->data(), owner);
 }
 
+Score score_named(const char* argument, const py::handle& name) {
+  return choose<Score>(argument, name,
+                       {{"variance", Score::variance},
+                        {"r2", Score::r2},
+                        {"cev", Score::cev},
+                        {"relatives", Score::relatives},
+                        {"random", Score::random}});
+}
+
+py::handle Options::operator[](const char* name) const {
+  PyObject *key = nullptr, *value = nullptr;
+  for (Py_ssize_t place = 0; PyDict_Next(given_.ptr(), &place, &key, &value);) {
+    if (PyUnicode_CompareWithASCIIString(key, name) == 0) return value;
+  }
+  throw py::type_error(std::string("the option ") + name + " is missing");
+}
+
+void Options::read(const char* name, Range& option) const {
+  const auto [low, high] = (*this)[name].cast<Pair>();
+  option = {low, high};
+}
+
 Context make_context(const py::tuple& run) {
   using Clock = std::chrono::steady_clock;
   // Taking the GIL can mean waiting for another thread, so it is done only this often.

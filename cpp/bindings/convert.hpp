@@ -89,6 +89,26 @@ Enum choose(const char* argument, const py::handle& given,
   throw py::type_error(message);
 }
 
+// The one place where scores get their names.
+Score score_named(const char* argument, const py::handle& name);
+
+// A function's keyword arguments. pybind11's own matching of names takes as long as a small call.
+class Options {
+ public:
+  explicit Options(const py::kwargs& given) : given_(given) {}
+
+  py::handle operator[](const char* name) const;
+
+  template <class T>
+  void read(const char* name, T& option) const {
+    option = (*this)[name].cast<T>();
+  }
+  void read(const char* name, Range& option) const;
+
+ private:
+  py::handle given_;
+};
+
 void bind_chains(py::module_& module);
 void bind_graph(py::module_& module);
 void bind_moments(py::module_& module);

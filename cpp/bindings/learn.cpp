@@ -3,38 +3,39 @@
 namespace varsort::bindings {
 namespace {
 
-SortnregressResult run_sortnregress(const Moments& moments, const py::handle& order,
-                                    const std::optional<Array<double>>& scores, bool reverse,
-                                    const py::handle& selection, double threshold, bool refit,
-                                    bool full_path, Seed seed, const py::tuple& run) {
+SortnregressResult run_sortnregress(const Moments& moments, const py::tuple& run,
+                                    const py::kwargs& keywords) {
+  const Options given(keywords);
   SortnregressOptions options;
-  options.order = choose<Order>("order", order,
-                                {{"variance", Order::variance},
-                                 {"r2", Order::r2},
-                                 {"relatives", Order::relatives},
-                                 {"random", Order::random}});
-  if (scores) options.scores = to_vector(*scores);
-  options.reverse = reverse;
-  options.selection = choose<Selection>("selection", selection,
+  options.order = score_named("order", given["order"]);
+  if (!given["scores"].is_none()) options.scores = to_vector(given["scores"].cast<Array<double>>());
+  options.selection = choose<Selection>("selection", given["selection"],
                                         {{"adaptive-bic", Selection::adaptive_bic},
                                          {"bic-2021", Selection::bic_2021},
                                          {"ols", Selection::ols}});
-  options.threshold = threshold;
-  options.refit = refit;
-  options.full_path = full_path;
-  options.seed = seed;
+  given.read("reverse", options.reverse);
+  given.read("threshold", options.threshold);
+  given.read("refit", options.refit);
+  given.read("full_path", options.full_path);
+  given.read("seed", options.seed);
   return run_released(
       run, [&](const Context& context) { return sortnregress(moments, options, context); });
 }
 
-NotearsResult run_notears(const Moments& moments, double lambda1, const py::handle& loss_type,
-                          Index max_iter, double h_tol, double rho_max, double w_threshold,
-                          const Array<Node>& forbidden, std::optional<double> time_limit,
-                          const py::tuple& run) {
-  const auto loss = choose<LossType>(
-      "loss_type", loss_type,
+NotearsResult run_notears(const Moments& moments, const py::tuple& run,
+                          const py::kwargs& keywords) {
+  const Options given(keywords);
+  NotearsOptions options;
+  options.loss_type = choose<LossType>(
+      "loss_type", given["loss_type"],
       {{"l2", LossType::l2}, {"logistic", LossType::logistic}, {"poisson", LossType::poisson}});
-  NotearsOptions options{lambda1, loss, max_iter, h_tol, rho_max, w_threshold, {}, time_limit};
+  given.read("lambda1", options.lambda1);
+  given.read("max_iter", options.max_iter);
+  given.read("h_tol", options.h_tol);
+  given.read("rho_max", options.rho_max);
+  given.read("w_threshold", options.w_threshold);
+  given.read("time_limit", options.time_limit);
+  const auto forbidden = given["forbidden"].cast<Array<Node>>();
   for (py::ssize_t i = 0; i < forbidden.shape(0); ++i)
     options.forbidden.push_back({forbidden.at(i, 0), forbidden.at(i, 1)});
   return run_released(run,
@@ -57,22 +58,28 @@ const char* stop_reason(const NotearsResult& result) {
   return "stalled";
 }
 
-GolemResult run_golem(const Moments& moments, bool equal_variances, std::optional<double> lambda1,
-                      double lambda2, double learning_rate, Index n_steps, double w_threshold,
-                      const py::tuple& run) {
-  const GolemOptions options{equal_variances, lambda1, lambda2,
-                             learning_rate,   n_steps, w_threshold};
+GolemResult run_golem(const Moments& moments, const py::tuple& run, const py::kwargs& keywords) {
+  const Options given(keywords);
+  GolemOptions options;
+  given.read("equal_variances", options.equal_variances);
+  given.read("lambda1", options.lambda1);
+  given.read("lambda2", options.lambda2);
+  given.read("learning_rate", options.learning_rate);
+  given.read("n_steps", options.n_steps);
+  given.read("w_threshold", options.w_threshold);
   return run_released(run,
                       [&](const Context& context) { return golem(moments, options, context); });
 }
 
-GreedySearchResult run_greedy_search(const Moments& moments, const py::handle& score,
-                                     std::optional<Index> max_edges, Seed seed,
-                                     const py::tuple& run) {
-  const GreedySearchOptions options{
-      choose<GreedyScore>("score", score,
-                          {{"mse", GreedyScore::mse}, {"relative_mse", GreedyScore::relative_mse}}),
-      max_edges, seed};
+GreedySearchResult run_greedy_search(const Moments& moments, const py::tuple& run,
+                                     const py::kwargs& keywords) {
+  const Options given(keywords);
+  GreedySearchOptions options;
+  options.score =
+      choose<GreedyScore>("score", given["score"],
+                          {{"mse", GreedyScore::mse}, {"relative_mse", GreedyScore::relative_mse}});
+  given.read("max_edges", options.max_edges);
+  given.read("seed", options.seed);
   return run_released(
       run, [&](const Context& context) { return greedy_search(moments, options, context); });
 }

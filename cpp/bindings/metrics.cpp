@@ -3,11 +3,14 @@
 namespace varsort::bindings {
 
 void bind_metrics(py::module_& module) {
-  module.def("shd", [](const Graph& truth, const Graph& estimate, Index reversal_cost,
-                       bool by_class, const py::tuple& run) {
-    return run_released(run, [&](const Context& context) {
-      return shd(truth, estimate, {reversal_cost, by_class}, context);
-    });
+  module.def("shd", [](const Graph& truth, const Graph& estimate, const py::tuple& run,
+                       const py::kwargs& keywords) {
+    const Options given(keywords);
+    ShdOptions options;
+    given.read("reversal_cost", options.reversal_cost);
+    given.read("cpdag", options.cpdag);
+    return run_released(
+        run, [&](const Context& context) { return shd(truth, estimate, options, context); });
   });
   module.def("sid", [](const Graph& truth, const Graph& estimate, const py::tuple& run) {
     return run_released(run, [&](const Context& context) { return sid(truth, estimate, context); });

@@ -12,24 +12,24 @@ Noise noise_named(const py::handle& name) {
                         {"laplace", Noise::laplace}});
 }
 
-Graph draw_dag(Index n_nodes, double edges_per_node, const py::handle& kind, Seed seed,
-               const py::tuple& run) {
-  const RandomDagOptions options{edges_per_node,
-                                 choose<GraphKind>("kind", kind,
-                                                   {{"er", GraphKind::er},
-                                                    {"sf", GraphKind::sf},
-                                                    {"sf-out", GraphKind::sf_out},
-                                                    {"chain", GraphKind::chain}}),
-                                 seed};
+Graph draw_dag(Index n_nodes, const py::tuple& run, const py::kwargs& keywords) {
+  const Options given(keywords);
+  RandomDagOptions options;
+  options.kind = choose<GraphKind>("kind", given["kind"],
+                                   {{"er", GraphKind::er},
+                                    {"sf", GraphKind::sf},
+                                    {"sf-out", GraphKind::sf_out},
+                                    {"chain", GraphKind::chain}});
+  given.read("edges_per_node", options.edges_per_node);
+  given.read("seed", options.seed);
   return run_released(
       run, [&](const Context& context) { return random_dag(n_nodes, options, context); });
 }
 
-Model draw_model(const Graph& graph, const py::handle& mechanism, Pair weights,
-                 const py::handle& signs, const py::handle& noise, Pair noise_std,
-                 const py::handle& scaling, Seed seed, const py::tuple& run) {
+Model draw_model(const Graph& graph, const py::tuple& run, const py::kwargs& keywords) {
+  const Options given(keywords);
   ModelOptions options;
-  options.mechanism = choose<Mechanism>("mechanism", mechanism,
+  options.mechanism = choose<Mechanism>("mechanism", given["mechanism"],
                                         {{"linear", Mechanism::linear},
                                          {"mlp", Mechanism::mlp},
                                          {"mim", Mechanism::mim},
@@ -37,22 +37,22 @@ Model draw_model(const Graph& graph, const py::handle& mechanism, Pair weights,
                                          {"gp-add", Mechanism::gp_add},
                                          {"logistic", Mechanism::logistic},
                                          {"poisson", Mechanism::poisson}});
-  options.weights = {weights.first, weights.second};
-  if (!signs.is_none()) {
+  if (!given["signs"].is_none()) {
     options.signs = choose<Signs>(
-        "signs", signs,
+        "signs", given["signs"],
         {{"fair", Signs::fair}, {"positive", Signs::positive}, {"negative", Signs::negative}});
   }
-  options.noise = noise_named(noise);
-  options.noise_std = {noise_std.first, noise_std.second};
-  options.scaling = choose<Scaling>("scaling", scaling,
+  options.noise = noise_named(given["noise"]);
+  options.scaling = choose<Scaling>("scaling", given["scaling"],
                                     {{"raw", Scaling::raw},
                                      {"harmonized", Scaling::harmonized},
                                      {"iscm", Scaling::iscm},
                                      {"squires", Scaling::squires},
                                      {"uumc", Scaling::uumc},
                                      {"dao", Scaling::dao}});
-  options.seed = seed;
+  given.read("weights", options.weights);
+  given.read("noise_std", options.noise_std);
+  given.read("seed", options.seed);
   return run_released(
       run, [&](const Context& context) { return random_model(graph, options, context); });
 }

@@ -3,38 +3,46 @@
 namespace varsort::bindings {
 namespace {
 
-SortabilityOptions options_of(const py::handle& measure, double tol) {
-  return {choose<Measure>("measure", measure,
-                          {{"path_lengths", Measure::path_lengths},
-                           {"all_paths", Measure::all_paths},
-                           {"ancestors", Measure::ancestors},
-                           {"edges", Measure::edges}}),
-          tol};
+Measure measure_named(const py::handle& name) {
+  return choose<Measure>("measure", name,
+                         {{"path_lengths", Measure::path_lengths},
+                          {"all_paths", Measure::all_paths},
+                          {"ancestors", Measure::ancestors},
+                          {"edges", Measure::edges}});
 }
 
-Score score_named(const py::handle& name) {
-  return choose<Score>("score", name,
-                       {{"variance", Score::variance},
-                        {"r2", Score::r2},
-                        {"cev", Score::cev},
-                        {"relatives", Score::relatives}});
+SortabilityOptions sortability_options(const py::kwargs& keywords) {
+  const Options given(keywords);
+  SortabilityOptions options;
+  options.measure = measure_named(given["measure"]);
+  given.read("tol", options.tol);
+  return options;
+}
+
+ResamplingOptions resampling_options(const py::kwargs& keywords) {
+  const Options given(keywords);
+  ResamplingOptions options;
+  options.sortability.measure = measure_named(given["measure"]);
+  given.read("n_draws", options.n_draws);
+  given.read("seed", options.seed);
+  return options;
 }
 
 }  // namespace
 
 void bind_sortability(py::module_& module) {
   module.def("sortability", [](const Array<double>& scores, const Graph& graph,
-                               const py::handle& measure, double tol, const py::tuple& run) {
-    const SortabilityOptions options = options_of(measure, tol);
+                               const py::tuple& run, const py::kwargs& keywords) {
+    const SortabilityOptions options = sortability_options(keywords);
     const std::vector<double> values = to_vector(scores);
     return run_released(
         run, [&](const Context& context) { return sortability(values, graph, options, context); });
   });
   module.def("sortability_by",
              [](const py::handle& name, const Moments& moments, const Graph& graph,
-                const py::handle& measure, double tol, const py::tuple& run) {
-               const Score score = score_named(name);
-               const SortabilityOptions options = options_of(measure, tol);
+                const py::tuple& run, const py::kwargs& keywords) {
+               const Score score = score_named("score", name);
+               const SortabilityOptions options = sortability_options(keywords);
                return run_released(run, [&](const Context& context) {
                  return sortability_by(score, moments, graph, options, context);
                });
@@ -44,9 +52,7 @@ void bind_sortability(py::module_& module) {
       .def_readonly("p_value", &PermutationTest::p_value)
       .def_readonly("least_p_value", &PermutationTest::least_p_value);
   py::class_<ResamplingOptions>(module, "ResamplingOptions", py::module_local())
-      .def(py::init([](const py::handle& measure, Index n_draws, Seed seed) {
-        return ResamplingOptions{options_of(measure, SortabilityOptions{}.tol), n_draws, seed};
-      }));
+      .def(py::init(&resampling_options));
   module.def("permutation_test", [](const Array<double>& scores, const Graph& graph,
                                     const ResamplingOptions& options, const py::tuple& run) {
     const std::vector<double> values = to_vector(scores);
@@ -57,7 +63,7 @@ void bind_sortability(py::module_& module) {
   module.def("permutation_test_by",
              [](const py::handle& name, const Moments& moments, const Graph& graph,
                 const ResamplingOptions& options, const py::tuple& run) {
-               const Score score = score_named(name);
+               const Score score = score_named("score", name);
                return run_released(run, [&](const Context& context) {
                  return permutation_test(score, moments, graph, options, context);
                });
@@ -72,7 +78,7 @@ void bind_sortability(py::module_& module) {
   module.def("is_standardized", is_standardized);
   module.def("node_scores", [](const Moments& moments, const py::handle& name, const Graph* graph,
                                const py::tuple& run) {
-    const Score score = score_named(name);
+    const Score score = score_named("score", name);
     return to_array(run_released(
         run, [&](const Context& context) { return node_scores(moments, score, graph, context); }));
   });

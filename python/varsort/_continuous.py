@@ -80,7 +80,9 @@ def _why_empty(
     if result.graph.n_edges > 0:
         return None
     try:
-        strongest = _core.greedy_search(moments, "relative_mse", 1, 0, Run().core(names)).insertions
+        strongest = _core.greedy_search(
+            moments, Run().core(names), score="relative_mse", max_edges=1, seed=0
+        ).insertions
     except ValueError:
         return None
     for source, target, share in strongest:
@@ -185,22 +187,12 @@ def notears(  # type: ignore[misc]
 
 def solve_notears(X: Any, run: Run, changes: dict[str, Any]) -> Outcome:
     """`notears`, with the warning's text as a result. Catching warnings is not thread-safe."""
-    options = (notears.__kwdefaults__ or {}) | changes
+    options = dict(notears.__kwdefaults__ or {}) | changes
     forbidden = options["forbidden"]
     with run:
         moments, names = as_moments(X, run)
-        result = _core.notears(
-            moments,
-            options["lambda1"],
-            options["loss_type"],
-            options["max_iter"],
-            options["h_tol"],
-            options["rho_max"],
-            options["w_threshold"],
-            forbidden_pairs(forbidden, names, moments.n_nodes),
-            options["time_limit"],
-            run.core(names),
-        )
+        pairs = forbidden_pairs(forbidden, names, moments.n_nodes)
+        result = _core.notears(moments, run.core(names), **options | {"forbidden": pairs})
     reason = _STOPPED_SHORT.get(result.stop_reason)
     problem = reason and f"NOTEARS stopped short: {reason}"
     if problem is None and forbidden is None:
@@ -263,13 +255,13 @@ def golem(  # type: ignore[misc]
         moments, names = as_moments(X, run)
         result = _core.golem(
             moments,
-            as_flag("equal_variances", equal_variances),
-            None if lambda1 is None else as_real("lambda1", lambda1),
-            as_real("lambda2", lambda2),
-            as_real("learning_rate", learning_rate),
-            as_integer("n_steps", n_steps),
-            as_real("w_threshold", w_threshold),
             run.core(names),
+            equal_variances=as_flag("equal_variances", equal_variances),
+            lambda1=None if lambda1 is None else as_real("lambda1", lambda1),
+            lambda2=as_real("lambda2", lambda2),
+            learning_rate=as_real("learning_rate", learning_rate),
+            n_steps=as_integer("n_steps", n_steps),
+            w_threshold=as_real("w_threshold", w_threshold),
         )
     problem = f"GOLEM's objective overflowed after {result.n_steps} steps; lower learning_rate"
     outcome = _describe(

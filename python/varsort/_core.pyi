@@ -62,10 +62,13 @@ class Model:
 
 def require_sample_fits(n_samples: int, n_nodes: int, /) -> None: ...
 def random_dag(
-    n_nodes: int, edges_per_node: float, kind: str, seed: int, run: _Run, /
+    n_nodes: int, run: _Run, /, *, edges_per_node: float, kind: str, seed: int
 ) -> Graph: ...
 def random_model(
     graph: Graph,
+    run: _Run,
+    /,
+    *,
     mechanism: str,
     weights: _Range,
     signs: str | None,
@@ -73,16 +76,14 @@ def random_model(
     noise_std: _Range,
     scaling: str,
     seed: int,
-    run: _Run,
-    /,
 ) -> Model: ...
 def linear_model(weights: Graph, noise: str, noise_std: ArrayLike, run: _Run, /) -> Model: ...
 def sortability(
-    scores: ArrayLike, graph: Graph, measure: str, tol: float, run: _Run, /
+    scores: ArrayLike, graph: Graph, run: _Run, /, *, measure: str, tol: float
 ) -> float: ...
 def node_scores(moments: Moments, score: str, graph: Graph | None, run: _Run, /) -> _Floats: ...
 def sortability_by(
-    score: str, moments: Moments, graph: Graph, measure: str, tol: float, run: _Run, /
+    score: str, moments: Moments, graph: Graph, run: _Run, /, *, measure: str, tol: float
 ) -> float: ...
 
 class SortnregressResult:
@@ -93,6 +94,9 @@ class SortnregressResult:
 
 def sortnregress(
     moments: Moments,
+    run: _Run,
+    /,
+    *,
     order: str,
     scores: ArrayLike | None,
     reverse: bool,
@@ -101,8 +105,6 @@ def sortnregress(
     refit: bool,
     full_path: bool,
     seed: int,
-    run: _Run,
-    /,
 ) -> SortnregressResult: ...
 
 class ContinuousResult:
@@ -129,6 +131,9 @@ class GreedySearchResult:
 
 def notears(
     moments: Moments,
+    run: _Run,
+    /,
+    *,
     lambda1: float,
     loss_type: str,
     max_iter: int,
@@ -137,24 +142,23 @@ def notears(
     w_threshold: float,
     forbidden: ArrayLike,
     time_limit: float | None,
-    run: _Run,
-    /,
 ) -> NotearsResult: ...
 def golem(
     moments: Moments,
+    run: _Run,
+    /,
+    *,
     equal_variances: bool,
     lambda1: float | None,
     lambda2: float,
     learning_rate: float,
     n_steps: int,
     w_threshold: float,
-    run: _Run,
-    /,
 ) -> GolemResult: ...
 def greedy_search(
-    moments: Moments, score: str, max_edges: int | None, seed: int, run: _Run, /
+    moments: Moments, run: _Run, /, *, score: str, max_edges: int | None, seed: int
 ) -> GreedySearchResult: ...
-def shd(truth: Graph, estimate: Graph, reversal_cost: int, cpdag: bool, run: _Run, /) -> int: ...
+def shd(truth: Graph, estimate: Graph, run: _Run, /, *, reversal_cost: int, cpdag: bool) -> int: ...
 def sid(truth: Graph, estimate: Graph, run: _Run, /) -> int: ...
 def cpdag(dag: Graph, run: _Run, /) -> Graph: ...
 def compare(truth: Graph, estimate: Graph, run: _Run, /) -> dict[str, Any]: ...
@@ -162,13 +166,13 @@ def compare(truth: Graph, estimate: Graph, run: _Run, /) -> dict[str, Any]: ...
 class ChainOptions:
     def __init__(
         self,
+        *,
         weights: _Range,
         noise: _Range,
         noise_is_variance: bool,
         scaling: str,
         n_repetitions: int,
         seed: int,
-        /,
     ) -> None: ...
 
 def expected_log_weight(weights: _Range, /) -> float: ...
@@ -185,7 +189,7 @@ class PermutationTest:
     least_p_value: float
 
 class ResamplingOptions:
-    def __init__(self, measure: str, n_draws: int, seed: int, /) -> None: ...
+    def __init__(self, *, measure: str, n_draws: int, seed: int) -> None: ...
 
 def permutation_test(
     scores: ArrayLike, graph: Graph, options: ResamplingOptions, run: _Run, /

@@ -50,7 +50,9 @@ def greedy_search(  # type: ignore[misc]
     most = None if max_edges is None else as_integer("max_edges", max_edges)
     with Run(n_threads, progress) as run:
         moments, names = as_moments(X, run)
-        result = _core.greedy_search(moments, score, most, as_seed(seed), run.core(names))
+        result = _core.greedy_search(
+            moments, run.core(names), score=score, max_edges=most, seed=as_seed(seed)
+        )
     graph = wrap(result.graph, names)
     if not full_output:
         return graph

@@ -27,7 +27,9 @@ def shd(truth: Any, estimate: Any, *, reversal_cost: int = 1, cpdag: bool = Fals
     """
     first, second, names = arrange_pair(truth, estimate)
     cost = as_integer("reversal_cost", reversal_cost)
-    return _core.shd(first, second, cost, as_flag("cpdag", cpdag), Run().core(names))
+    return _core.shd(
+        first, second, Run().core(names), reversal_cost=cost, cpdag=as_flag("cpdag", cpdag)
+    )
 
 
 def sid(

@@ -99,7 +99,9 @@ def random_dag(
         Gives the same graph on every platform.
     """
     count, density = as_integer("n_nodes", n_nodes), as_real("edges_per_node", edges_per_node)
-    return wrap(_core.random_dag(count, density, kind, as_seed(seed), Run().core()))
+    return wrap(
+        _core.random_dag(count, Run().core(), edges_per_node=density, kind=kind, seed=as_seed(seed))
+    )
 
 
 def random_model(
@@ -141,7 +143,15 @@ def random_model(
     weights, noise_std = as_range("weights", weights), as_range("noise_std", noise_std)
     with Run(n_threads, progress) as run:
         model = _core.random_model(
-            core, mechanism, weights, signs, noise, noise_std, scaling, seed, run.core(names)
+            core,
+            run.core(names),
+            mechanism=mechanism,
+            weights=weights,
+            signs=signs,
+            noise=noise,
+            noise_std=noise_std,
+            scaling=scaling,
+            seed=seed,
         )
     remake = partial(
         random_model,

@@ -48,7 +48,11 @@ def sortability(
     core = arrange(parts, "the graph", names, len(values), "scores")
     with Run(n_threads, progress) as run:
         return _core.sortability(
-            values, core, measure, as_real("tol", tol), run.core(names or names_by_position(parts))
+            values,
+            core,
+            run.core(names or names_by_position(parts)),
+            measure=measure,
+            tol=as_real("tol", tol),
         )
 
 
@@ -56,7 +60,7 @@ def _sortability_by(score: str, X: Any, graph: Any, measure: str, tol: float, ru
     with run:
         moments, core, names = pair_up(X, graph, run)
         return _core.sortability_by(
-            score, moments, core, measure, as_real("tol", tol), run.core(names)
+            score, moments, core, run.core(names), measure=measure, tol=as_real("tol", tol)
         )
 
 

@@ -84,15 +84,15 @@ def sortnregress(  # type: ignore[misc]
             )
         result = _core.sortnregress(
             moments,
-            rule.lstrip("-"),
-            scores,
-            rule[0] == "-",
-            selection,
-            as_real("threshold", threshold),
-            as_flag("refit", refit),
-            as_flag("full_path", full_path),
-            as_seed(seed),
             run.core(names),
+            order=rule.lstrip("-"),
+            scores=scores,
+            reverse=rule[0] == "-",
+            selection=selection,
+            threshold=as_real("threshold", threshold),
+            refit=as_flag("refit", refit),
+            full_path=as_flag("full_path", full_path),
+            seed=as_seed(seed),
         )
     graph = wrap(result.graph, names)
     if not as_flag("full_output", full_output):

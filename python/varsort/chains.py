@@ -54,12 +54,12 @@ def _chain_options(
         raise ValueError("give noise_std or noise_variance, not both")
     count = as_integer("n_repetitions", n_repetitions)
     return _core.ChainOptions(
-        as_range("weights", weights),
-        noise,
-        noise_variance is not None,
-        scaling,
-        count,
-        as_seed(seed),
+        weights=as_range("weights", weights),
+        noise=noise,
+        noise_is_variance=noise_variance is not None,
+        scaling=scaling,
+        n_repetitions=count,
+        seed=as_seed(seed),
     )
 
 

@@ -42,6 +42,10 @@ TEST_CASE("bad input throws and names the cause") {
   CHECK_THROWS_WITH(Graph(2, {{1, 1}}), doctest::Contains("self-loop at node 1"));
   CHECK_THROWS_WITH(Graph(2).relabelled({0, 0}), doctest::Contains("once"));
   CHECK_THROWS_WITH(linear_model(Graph(2, {{0, 1}, {1, 0}})), doctest::Contains("0 -> 1 -> 0"));
+  const Matrix data = simulate(5, 20).data;
+  SortnregressOptions by_cev;
+  by_cev.order = Score::cev;
+  CHECK_THROWS_WITH(sortnregress(data, by_cev), doctest::Contains("needs the graph"));
   CHECK_THROWS_WITH(sortability({1, 2}, Graph(2)), doctest::Contains("without edges"));
 }
 

@@ -7,11 +7,13 @@
 #include "varsort/context.hpp"
 #include "varsort/graph.hpp"
 #include "varsort/moments.hpp"
+#include "varsort/node_scores.hpp"
 #include "varsort/random_dag.hpp"
 
 namespace varsort {
 
-enum class Order : std::uint8_t { variance, r2, relatives, random };
+/// The nodes can be sorted by any score that does not need the graph.
+using Order = Score;
 
 enum class Selection : std::uint8_t {
   adaptive_bic,  ///< The adaptive lasso's knot with the least RSS / sigma^2 + log(n) df.

@@ -21,6 +21,12 @@ template <class... Parts>
   throw std::invalid_argument(concatenate(parts...));
 }
 
+// For the end of a switch over every value of an enum, which only a cast can reach.
+template <class Enum>
+[[noreturn]] void fail_unknown(const char* argument, Enum value) {
+  fail(argument, " has the unknown value ", static_cast<int>(value));
+}
+
 template <class T>
 void require_at_least(const char* argument, T value, double least) {
   const auto number = static_cast<double>(value);

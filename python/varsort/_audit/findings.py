@@ -21,7 +21,7 @@ def choose_measure(truth: _core.Graph, run: CoreRun) -> str:
     if truth.is_dag():
         return "path_lengths"
     try:
-        _core.sortability(np.zeros(truth.n_nodes), truth, "ancestors", 0.0, run)
+        _core.sortability(np.zeros(truth.n_nodes), truth, run, measure="ancestors", tol=0)
     except ValueError:
         return "edges"
     return "ancestors"
@@ -52,7 +52,11 @@ def measure_findings(
         }, False
     for name, test in tests.items():
         try:
-            results[name] = test(truth, _core.ResamplingOptions(measure, N_PERMUTATIONS, seed), run)
+            results[name] = test(
+                truth,
+                _core.ResamplingOptions(measure=measure, n_draws=N_PERMUTATIONS, seed=seed),
+                run,
+            )
         except ValueError as error:
             findings[name].note = str(error)
     adjusted = holm([result.p_value for result in results.values()])
@@ -68,6 +72,6 @@ def measure_findings(
 def bootstrap_interval(
     moments: _core.Moments, truth: _core.Graph, measure: str, seed: int, run: CoreRun
 ) -> list[float] | None:
-    options = _core.ResamplingOptions(measure, N_RESAMPLES, seed)
+    options = _core.ResamplingOptions(measure=measure, n_draws=N_RESAMPLES, seed=seed)
     values = _core.bootstrap_varsortability(moments, truth, options, run)
     return list(np.quantile(values, [LEVEL / 2, 1 - LEVEL / 2]).tolist()) if len(values) else None

@@ -101,7 +101,7 @@ def audit(
         if findings["scale"].sortability is not None:
             interval = bootstrap_interval(moments, truth, measure, seed, quiet)
         with suppress(ValueError):
-            cev = _core.sortability_by("cev", moments, truth, measure, 1e-9, quiet)
+            cev = _core.sortability_by("cev", moments, truth, quiet, measure=measure, tol=1e-9)
         with suppress(ValueError):
             r2 = _core.node_scores(moments, "r2", None, quiet).tolist()
 

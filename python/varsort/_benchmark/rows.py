@@ -53,7 +53,7 @@ class _DataSet:
             score = "variance" if name == "varsortability" else name.partition("_")[0]
             try:
                 figures[name] = _core.sortability_by(
-                    score, moments, self.truth, "path_lengths", 1e-9, _ONE_THREAD
+                    score, moments, self.truth, _ONE_THREAD, measure="path_lengths", tol=1e-9
                 )
             except (ValueError, MemoryError):
                 figures[name] = None
@@ -79,7 +79,7 @@ def _score(truth: _core.Graph, estimate: Any) -> Figures:
         both = {pair for pair in pairs if pair[::-1] in pairs}
         marked = Graph.from_edges(pairs - both, core.n_nodes, undirected=both)._parts.core
         found["shd_cpdag"] = _core.shd(
-            _core.cpdag(truth, _ONE_THREAD), marked, 1, False, _ONE_THREAD
+            _core.cpdag(truth, _ONE_THREAD), marked, _ONE_THREAD, reversal_cost=1, cpdag=False
         )
     return {name: found[name] for name in METRICS} | {"n_estimated_edges": core.n_edges}
 

@@ -24,17 +24,11 @@ constexpr double kLeastRowsPerColumn = 1.2;
 
 std::vector<Node> choose_order(const Statistics& statistics, const SortnregressOptions& options,
                                const Job& job) {
-  const Index d = statistics.n_nodes();
-  internal::Ranking ranking;
-  if (!options.scores.empty()) {
-    ranking = internal::rank_scores(options.scores, d, internal::kDefaultTolerance, job);
-  } else if (options.order == Order::random) {
-    ranking.keys.assign(d, 0);
-  } else {
-    Score score = options.order == Order::r2 ? Score::r2 : Score::relatives;
-    if (options.order == Order::variance) score = Score::variance;
-    ranking = internal::rank_by(score, statistics, nullptr, internal::kDefaultTolerance, job);
-  }
+  const internal::Ranking ranking =
+      options.scores.empty()
+          ? internal::rank_by(options.order, statistics, nullptr, internal::kDefaultTolerance, job)
+          : internal::rank_scores(options.scores, statistics.n_nodes(), internal::kDefaultTolerance,
+                                  job);
   std::vector<Node> order = ranking.order(options.seed);
   if (options.reverse) std::reverse(order.begin(), order.end());
   return order;
