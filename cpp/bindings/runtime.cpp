@@ -14,6 +14,7 @@ void bind_all(py::module_& module) {
     }
   });
   module.def("instruction_set", instruction_set);
+  module.def("usable_processors", usable_processors);
   module.def("default_thread_count", default_thread_count);
   bind_graph(module);
   bind_moments(module);

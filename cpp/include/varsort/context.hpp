@@ -25,7 +25,10 @@ class OutOfMemory : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// OMP_NUM_THREADS if it is set, else the number of processors that this process may use.
+/// The processors that this process may run on, or its CPU quota if that is less.
+int usable_processors();
+
+/// OMP_NUM_THREADS if it is set, else usable_processors().
 int default_thread_count();
 
 /// The instruction set that the library was compiled for: "baseline", "avx2" or "avx512".

@@ -1,31 +1,10 @@
 #include "runtime/job.hpp"
 
-#ifdef __linux__
-#include <sched.h>
-#endif
-
 #include <algorithm>
-#include <climits>
-#include <cstdlib>
-#include <thread>
 
 #include "runtime/errors.hpp"
 
-namespace varsort {
-
-int default_thread_count() {
-  if (const char* setting = std::getenv("OMP_NUM_THREADS")) {
-    const long count = std::strtol(setting, nullptr, 10);
-    if (count > 0) return static_cast<int>(std::min<long>(count, INT_MAX));
-  }
-#ifdef __linux__
-  cpu_set_t usable;
-  if (sched_getaffinity(0, sizeof usable, &usable) == 0) return CPU_COUNT(&usable);
-#endif
-  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
-}
-
-namespace internal {
+namespace varsort::internal {
 
 int Job::n_threads() const {
   require_at_least("n_threads", context_->n_threads, 0);
@@ -43,5 +22,4 @@ std::string Job::list(const char* noun, const std::vector<Node>& nodes) const {
   return text;
 }
 
-}  // namespace internal
-}  // namespace varsort
+}  // namespace varsort::internal

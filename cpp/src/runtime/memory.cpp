@@ -1,18 +1,13 @@
 #include "runtime/memory.hpp"
 
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <iomanip>
-#include <optional>
-#include <string>
 
 #include "runtime/errors.hpp"
+#include "runtime/limits.hpp"
 #include "runtime/parallel.hpp"
 #include "varsort/context.hpp"
 
@@ -24,33 +19,6 @@ constexpr std::size_t kCacheLine = 64;
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 // Asking the system costs about as much as touching a megabyte, so small requests skip it.
 constexpr double kAlwaysFits = 64e6;
-
-// The number after `key` in a kernel file, or its first number if there is no key.
-std::optional<double> kernel_figure(const char* path, const std::string& key = "") {
-  std::ifstream file(path);
-  file.imbue(std::locale::classic());
-  for (std::string word; word != key && file >> word;) {
-  }
-  double value = 0;
-  return file >> value ? std::optional(value) : std::nullopt;
-}
-
-double free_bytes() {
-  const auto page = static_cast<double>(sysconf(_SC_PAGESIZE));
-  double bytes = page * static_cast<double>(sysconf(_SC_PHYS_PAGES));
-  if (const auto kilobytes = kernel_figure("/proc/meminfo", "MemAvailable:")) {
-    bytes = 1024 * (*kilobytes + kernel_figure("/proc/meminfo", "SwapFree:").value_or(0));
-  }
-  if (const auto cap = kernel_figure("/sys/fs/cgroup/memory.max")) {
-    bytes = std::min(bytes, *cap - kernel_figure("/sys/fs/cgroup/memory.stat", "anon").value_or(0));
-  }
-  rlimit limit{};
-  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
-    const double mapped = page * kernel_figure("/proc/self/statm").value_or(0);
-    bytes = std::min(bytes, static_cast<double>(limit.rlim_cur) - mapped);
-  }
-  return std::max(bytes, 0.0);
-}
 
 // Eigen allocates its workspace anew for each product, and glibc would hand that back to the system
 // each time, which can triple the cost. It stops doing so once it has freed a larger block.
