@@ -98,3 +98,11 @@ def prune(W, threshold=0.3):
         if not on_cycle.any():
             return W
         W.flat[np.where(on_cycle, np.abs(W), np.inf).argmin()] = 0
+
+
+def prune_golem(W, threshold=0.3):
+    """Zero the small weights, then the weakest of all until no cycle is left."""
+    W = np.where(np.abs(W) < threshold, 0, W)
+    while connected_components(W != 0, connection="strong")[0] < len(W):
+        W.flat[np.where(W != 0, np.abs(W), np.inf).argmin()] = 0
+    return W

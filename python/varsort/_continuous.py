@@ -109,7 +109,7 @@ def _describe(
     if problem is not None:
         problem += (
             f". The result is a DAG with {graph.n_edges} edges, made from weights with "
-            f"h = {result.h:.3g} by dropping {len(info['dropped_edges'])} edges on cycles"
+            f"h = {result.h:.3g} by dropping {len(info['dropped_edges'])} edges to break cycles"
         )
     return graph, info, problem
 
@@ -239,7 +239,7 @@ def golem(  # type: ignore[misc]
     lambda1 : float, optional
         By default 0.02 for equal variances, and 0.002 otherwise.
     w_threshold : float
-        Drop smaller weights, and then the weakest edge on any cycle that is left.
+        Drop smaller weights, and then the weakest of all that remain until no cycle is left.
     full_output : bool
         Also return a dict with ``weights`` (before the threshold), ``h``, ``objective`` (with
         squared norms divided by n), ``dropped_edges``, ``n_steps`` and ``stop_reason``.

@@ -168,10 +168,17 @@ def test_golem_follows_the_reference(equal_variances):
     expected = continuous.golem(X, equal_variances, 2000)
     # Adam hops across the kink of the l1 term by about its rate, 1e-3, in each step.
     assert_allclose(info["weights"], expected, atol=5e-3)
-    assert_array_equal(graph.to_numpy(), continuous.prune(info["weights"]))
+    assert_array_equal(graph.to_numpy(), continuous.prune_golem(info["weights"]))
     lambda1, S = 0.02 if equal_variances else 0.002, np.cov(X.T, bias=True)
     value = continuous.golem_objective(info["weights"], S, equal_variances, lambda1)[0]
     assert info["objective"] == pytest.approx(value + equal_variances * 5 * np.log(10))
+
+
+def test_golem_prunes_as_its_authors_do():
+    graph, info = golem(varsort.standardize(X), n_steps=2000, w_threshold=0.02, full_output=True)
+    assert_array_equal(graph.to_numpy(), continuous.prune_golem(info["weights"], 0.02))
+    assert 0 < graph.n_edges < np.count_nonzero(continuous.prune(info["weights"], 0.02))
+    assert graph.n_edges + len(info["dropped_edges"]) == np.sum(abs(info["weights"]) >= 0.02)
 
 
 def test_golem_recovers_raw_data_only():

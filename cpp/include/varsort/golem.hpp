@@ -17,7 +17,8 @@ struct GolemOptions {
   double lambda2 = 5;
   double learning_rate = 1e-3;
   Index n_steps = 100000;
-  /// Weights of smaller magnitude are dropped at the end.
+  /// Weights of smaller magnitude are dropped at the end, and then, as the authors do, the
+  /// weakest of all that remain until the graph is acyclic.
   double w_threshold = 0.3;
 };
 

@@ -54,7 +54,7 @@ struct ContinuousResult {
   double h = 0;
   /// At `weights`. For NOTEARS, loss + lambda1 |W|_1.
   double objective = 0;
-  /// Edges above the threshold that were the weakest on a cycle.
+  /// Edges above the threshold that were dropped to leave a DAG, weakest first.
   std::vector<Edge> dropped_edges;
 };
 

@@ -84,7 +84,8 @@ GolemResult golem(const Moments& moments, const GolemOptions& options, const Con
   }
   descend({covariance, options.equal_variances}, acyclicity, lambda1, options, weights, result,
           job.stage(warm_up, 1));
-  internal::prune_to_dag(weights, options.w_threshold, result, job);
+  internal::prune_to_dag(weights, options.w_threshold, internal::CycleRule::weakest_of_all, result,
+                         job);
   return result;
 }
 

@@ -94,7 +94,8 @@ NotearsResult notears(const Moments& moments, const NotearsOptions& options,
   result.objective = solved.loss + solved.l1_term;
   result.n_rounds = solved.n_rounds;
   result.n_evaluations = solved.n_evaluations;
-  internal::prune_to_dag(solved.weights, options.w_threshold, result, job);
+  internal::prune_to_dag(solved.weights, options.w_threshold,
+                         internal::CycleRule::weakest_on_a_cycle, result, job);
   return result;
 }
 

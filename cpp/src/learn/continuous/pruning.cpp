@@ -9,7 +9,7 @@
 
 namespace varsort::internal {
 
-void prune_to_dag(const Dense& weights, double threshold, ContinuousResult& result,
+void prune_to_dag(const Dense& weights, double threshold, CycleRule rule, ContinuousResult& result,
                   const Job& job) {
   const Index d = weights.rows();
   result.weights = Matrix(d, d);
@@ -23,7 +23,7 @@ void prune_to_dag(const Dense& weights, double threshold, ContinuousResult& resu
   result.graph = Graph(d, edges);
   if (result.graph.is_dag()) return;
 
-  // An edge is dropped exactly if it is the weakest on some cycle, so if stronger edges lead back.
+  // An edge is the weakest on some cycle exactly if stronger edges lead back.
   std::sort(edges.begin(), edges.end(), [](const Edge& a, const Edge& b) {
     return std::tuple(-std::abs(a.weight), a.source, a.target) <
            std::tuple(-std::abs(b.weight), b.source, b.target);
@@ -31,7 +31,10 @@ void prune_to_dag(const Dense& weights, double threshold, ContinuousResult& resu
   Reachability stronger(d);
   std::vector<Edge> kept;
   for (const Edge& edge : edges) {
-    (stronger.reaches(edge.target, edge.source) ? result.dropped_edges : kept).push_back(edge);
+    const bool is_below_a_cycle =
+        rule == CycleRule::weakest_of_all && !result.dropped_edges.empty();
+    const bool is_dropped = is_below_a_cycle || stronger.reaches(edge.target, edge.source);
+    (is_dropped ? result.dropped_edges : kept).push_back(edge);
     stronger.add(edge.source, edge.target);
     job.poll(1);
   }
