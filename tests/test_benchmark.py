@@ -19,10 +19,10 @@ from matplotlib.figure import Figure
 import awkward_learners
 import varsort
 from varsort import benchmark, read_results
-from varsort._benchmark import sandbox
-from varsort._benchmark.adapters import ADAPTERS
-from varsort._benchmark.learners import as_learner
 from varsort._cli import main
+from varsort._evaluate.learners import as_learner
+from varsort._learners.adapters import ADAPTERS
+from varsort._sweep import workers as sandbox
 
 TESTS = Path(__file__).parent
 SMALL = {

@@ -12,15 +12,7 @@ if TYPE_CHECKING:
     from . import chains as chains
     from . import datasets as datasets
     from . import plot as plot
-    from ._audit.report import Audit as Audit
-    from ._audit.report import read_audit as read_audit
     from ._audit.run import audit as audit
-    from ._benchmark.store import read_results as read_results
-    from ._benchmark.summary import summarize as summarize
-    from ._benchmark.sweep import benchmark as benchmark
-    from ._continuous import ConvergenceWarning as ConvergenceWarning
-    from ._continuous import golem as golem
-    from ._continuous import notears as notears
     from ._data import Covariance as Covariance
     from ._data import standardize as standardize
     from ._embedding import get_cmake_dir as get_cmake_dir
@@ -30,12 +22,18 @@ if TYPE_CHECKING:
     from ._files.graphs import read_graph as read_graph
     from ._files.graphs import write_graph as write_graph
     from ._graph import Graph as Graph
-    from ._greedy_search import greedy_search as greedy_search
+    from ._learners.continuous import ConvergenceWarning as ConvergenceWarning
+    from ._learners.continuous import golem as golem
+    from ._learners.continuous import notears as notears
+    from ._learners.greedy_search import greedy_search as greedy_search
+    from ._learners.sortnregress import sortnregress as sortnregress
     from ._metrics import Comparison as Comparison
     from ._metrics import compare as compare
     from ._metrics import cpdag as cpdag
     from ._metrics import shd as shd
     from ._metrics import sid as sid
+    from ._report.audit import Audit as Audit
+    from ._report.audit import read_audit as read_audit
     from ._simulate import Model as Model
     from ._simulate import linear_model as linear_model
     from ._simulate import random_dag as random_dag
@@ -47,21 +45,23 @@ if TYPE_CHECKING:
     from ._sortability import relatives_sortability as relatives_sortability
     from ._sortability import sortability as sortability
     from ._sortability import varsortability as varsortability
-    from ._sortnregress import sortnregress as sortnregress
+    from ._sweep.store import read_results as read_results
+    from ._sweep.summary import summarize as summarize
+    from ._sweep.sweep import benchmark as benchmark
 
 __version__ = "0.1.0"
 
 # Each module loads on first use, which keeps the import as quick as NumPy's.
 _EXPORTS = {
-    "_audit.report": ["Audit", "read_audit"],
+    "_report.audit": ["Audit", "read_audit"],
     "_audit.run": ["audit"],
     "_files.data": ["read_data", "write_data"],
     "_files.graphs": ["read_graph", "write_graph"],
-    "_benchmark.store": ["read_results"],
-    "_benchmark.summary": ["summarize"],
-    "_benchmark.sweep": ["benchmark"],
-    "_continuous": ["ConvergenceWarning", "golem", "notears"],
-    "_greedy_search": ["greedy_search"],
+    "_sweep.store": ["read_results"],
+    "_sweep.summary": ["summarize"],
+    "_sweep.sweep": ["benchmark"],
+    "_learners.continuous": ["ConvergenceWarning", "golem", "notears"],
+    "_learners.greedy_search": ["greedy_search"],
     "_data": ["Covariance", "standardize"],
     "_embedding": ["get_cmake_dir", "get_include"],
     "_graph": ["Graph"],
@@ -75,7 +75,7 @@ _EXPORTS = {
         "sortability",
         "varsortability",
     ],
-    "_sortnregress": ["sortnregress"],
+    "_learners.sortnregress": ["sortnregress"],
 }
 _SUBMODULES = ["chains", "datasets", "plot"]
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}

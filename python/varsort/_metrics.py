@@ -8,7 +8,7 @@ from typing import Any
 from . import _core
 from ._arguments import as_flag, as_integer
 from ._graph import Graph, wrap
-from ._graph_input import arrange_pair, read_parts
+from ._graph.inputs import arrange_pair, read_parts
 from ._run import Progress, Run
 
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ._arguments import as_integer
-from ._names import Names
+
+if TYPE_CHECKING:
+    from ._graph.names import Names
 
 Progress: TypeAlias = bool | Callable[[float], object] | None
-CoreRun: TypeAlias = tuple[int, Callable[[float], object] | None, Names | None]
+CoreRun: TypeAlias = "tuple[int, Callable[[float], object] | None, Names | None]"
 
 _MOST_THREADS = 4096
 

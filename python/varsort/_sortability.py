@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import as_real
-from ._arrays import per_node, split_labels
 from ._data import as_moments
-from ._graph_input import read_parts
-from ._graph_parts import arrange, names_by_position
-from ._names import Names
+from ._graph.arrays import per_node, split_labels
+from ._graph.inputs import read_parts
+from ._graph.names import Names
+from ._graph.parts import arrange, names_by_position
 from ._run import Progress, Run
 
 

@@ -13,11 +13,11 @@ from matplotlib.ticker import MaxNLocator
 
 from ._arguments import as_choice
 from ._graph import edge_pairs
-from ._graph_input import arrange_pair
-from ._text import printable
+from ._graph.inputs import arrange_pair
+from ._report.text import printable
 
 if TYPE_CHECKING:
-    from ._audit.report import Audit
+    from ._report.audit import Audit
 
 __all__ = [
     "along_order",
@@ -270,7 +270,7 @@ def benchmark(
 
     `results` is `varsort.benchmark`'s frame, or the path of its file. This resizes `figure`.
     """
-    from ._benchmark.summary import as_results, varying_settings
+    from ._sweep.summary import as_results, varying_settings
 
     results = as_results(results)
     numeric = list(results.select_dtypes("number"))

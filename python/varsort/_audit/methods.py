@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._continuous import solve_notears
 from .._data import SharedMoments, standardize
 from .._graph import Graph, wrap
-from .._graph_input import read_parts
-from .._graph_parts import arrange
-from .._names import Names
+from .._graph.inputs import read_parts
+from .._graph.names import Names
+from .._graph.parts import arrange
+from .._learners.continuous import solve_notears
+from .._learners.sortnregress import sortnregress
 from .._run import Run
-from .._sortnregress import sortnregress
 from .records import EMPTY, METRICS, RANDOM, SCORE_WORDS, Finding, Result
 
 NOTEARS_MOST_NODES = 100

@@ -10,14 +10,14 @@ from typing import Any
 from .. import __version__, _core
 from .._arguments import Seed, as_flag, as_seed
 from .._graph import Graph, edge_pairs, wrap
-from .._graph_input import read_parts
-from .._graph_parts import arrange
-from .._names import Names
+from .._graph.inputs import read_parts
+from .._graph.names import Names
+from .._graph.parts import arrange
+from .._report.audit import Audit
 from .._run import Progress, Run
 from .._sortability import pair_up
 from .findings import bootstrap_interval, choose_measure, measure_findings
 from .methods import Contest
-from .report import Audit
 from .verdict import verdict
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from .records import RANDOM, SCORE_WORDS, Finding, Result
 
 if TYPE_CHECKING:
-    from .report import Audit
+    from .._report.audit import Audit
 
 _CAUSES = {"scale": "scale", "r2": "R²", "relatives": "graph shape", "column_order": "column order"}
 _SUBJECTS = {

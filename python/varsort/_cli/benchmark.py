@@ -77,7 +77,7 @@ def add_to(commands: Any) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from .._benchmark.summary import summary_table
+    from .._sweep.summary import summary_table
 
     # 'module:function' may name a file beside the grid, or in the working folder.
     sys.path += [os.path.dirname(os.path.abspath(options.grid)), os.getcwd()]
@@ -93,7 +93,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def plot(options: argparse.Namespace) -> None:
-    from .._figures import save_figure
+    from .._report.figures import save_figure
 
     shared.require_distinct([options.output], [options.results])
     metrics = options.metric or ("shd", "sid")

@@ -51,7 +51,7 @@ def add_to(commands: Any) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from .._arguments import as_choice
-    from .._reproduce import Study
+    from .._reproduce.study import Study
 
     names = [as_choice("NAME", name, PARTS) for name in options.names] or PARTS
     with workers(options) as where:

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arguments import as_choice, as_flag
-from .._arrays import as_floats, as_real_array, column_names
 from .._data import Covariance, NamedData, as_data
-from .._names import Names
+from .._graph.arrays import as_floats, as_real_array, column_names
+from .._graph.names import Names
 from .._run import Progress, Run
 from . import tetrad
 from .numbers import read_numbers, without_counters

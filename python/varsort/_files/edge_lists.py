@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._graph import Graph
-from .._names import NameIndex, Names, list_names, loosely, numbers_meet_text
+from .._graph.names import NameIndex, Names, list_names, loosely, numbers_meet_text
 from .numbers import NumberReader
 from .table import SAMPLE_ROWS, Row, Table, is_number, protect, table_labels
 

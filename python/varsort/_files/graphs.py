@@ -10,9 +10,8 @@ import numpy as np
 
 from .._arguments import as_choice, as_integer
 from .._graph import Graph, wrap
-from .._graph_input import read_parts
-from .._graph_parts import arrange
-from .._names import (
+from .._graph.inputs import read_parts
+from .._graph.names import (
     NameIndex,
     Names,
     as_names,
@@ -21,6 +20,7 @@ from .._names import (
     positions_of,
     unless_positions,
 )
+from .._graph.parts import arrange
 from . import tetrad
 from .data import load_npy
 from .edge_lists import edge_rows, is_edge_list, read_edge_list

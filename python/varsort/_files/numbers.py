@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._names import Names, loosely
+from .._graph.names import Names, loosely
 from .table import Row, Table, as_labels, is_number, table_labels
 
 # Below this size, importing Arrow takes longer than it saves.

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from charset_normalizer import from_bytes
 
-from .._names import Names
+from .._graph.names import Names
 
 SAMPLE_ROWS = 60
 # Where commas are decimal marks, one of the earlier separators is in use.

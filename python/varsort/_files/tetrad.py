@@ -9,7 +9,7 @@ import numpy as np
 
 from .._data import Covariance
 from .._graph import Graph
-from .._names import NameIndex
+from .._graph.names import NameIndex
 from .numbers import NumberReader
 from .table import Row, Text, as_labels, is_number
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
-from ._arguments import as_integer
-from ._arrays import as_floats, as_real_array, as_square, column_names, comes_from
-from ._names import Names, as_names, positions_of, unless_positions
-from ._run import Progress, Run
+from .. import _core
+from .._arguments import as_integer
+from .._graph.arrays import as_floats, as_real_array, as_square, column_names, comes_from
+from .._graph.names import Names, as_names, positions_of, unless_positions
+from .._run import Progress, Run
 
 
 class Covariance:

@@ -6,7 +6,7 @@ import math
 import os
 from typing import Any
 
-from .._text import TextTable, figure
+from .._report.text import TextTable, figure
 from .store import SETTING_COLUMNS, read_results
 
 

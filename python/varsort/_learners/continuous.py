@@ -8,15 +8,15 @@ from typing import Any, Literal, TypeAlias, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
-from ._arguments import as_flag, as_integer, as_real
-from ._arrays import as_square, comes_from, is_frame
-from ._data import as_moments
-from ._graph import Graph, wrap
-from ._graph_input import is_edge_list, locate_ends, read_parts, split_edges
-from ._graph_parts import arrange
-from ._names import Names
-from ._run import Progress, Run
+from .. import _core
+from .._arguments import as_flag, as_integer, as_real
+from .._data import as_moments
+from .._graph import Graph, wrap
+from .._graph.arrays import as_square, comes_from, is_frame
+from .._graph.inputs import is_edge_list, locate_ends, read_parts, split_edges
+from .._graph.names import Names
+from .._graph.parts import arrange
+from .._run import Progress, Run
 
 # The graph, its info, and what to warn of.
 Outcome: TypeAlias = tuple[Graph, dict[str, Any], str | None]

@@ -7,7 +7,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from ._files.paths import PathLike, replacing
+from .._files.paths import PathLike, replacing
 
 
 def save_figure(

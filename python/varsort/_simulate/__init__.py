@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
-from ._arguments import Seed, as_integer, as_range, as_real, as_seed
-from ._arrays import per_node, split_labels
-from ._data import Covariance
-from ._graph import Graph, wrap
-from ._graph_input import read_parts
-from ._graph_parts import arrange
-from ._names import Names, as_names, locate_nodes, unless_positions
-from ._run import Progress, Run
+from .. import _core
+from .._arguments import Seed, as_integer, as_range, as_real, as_seed
+from .._data import Covariance
+from .._graph import Graph, wrap
+from .._graph.arrays import per_node, split_labels
+from .._graph.inputs import read_parts
+from .._graph.names import Names, as_names, locate_nodes, unless_positions
+from .._graph.parts import arrange
+from .._run import Progress, Run
 
 
 class Model:

@@ -20,13 +20,13 @@ from typing import Any, NamedTuple
 
 from .. import _core
 from .._arguments import as_integer
-from .._arrays import comes_from
 from .._files.paths import PathLike
+from .._graph.arrays import comes_from
 from .._run import Progress, Run
 from .grid import Grid, Item, Plan, as_grid
-from .rows import Figures, Runner
-from .sandbox import Sweep, close_sandboxes, run_in_sandbox
+from .runner import Figures, Runner
 from .store import ResultsFile, as_row, read_results
+from .workers import Sweep, close_sandboxes, run_in_sandbox
 
 # Quick runs travel together, up to this long, so that the executor's own cost stays small.
 BATCH_SECONDS = 0.05

@@ -12,9 +12,9 @@ from typing import Any
 
 from .._files.paths import PathLike, reading
 from .._files.table import protect, unprotect, write_rows
-from .._text import printable
+from .._report.text import printable
 from .grid import SORTABILITIES, Item, Plan
-from .rows import METRICS, Figures
+from .runner import METRICS, Figures
 
 FORMAT_VERSION = 1
 SETTING_COLUMNS = (

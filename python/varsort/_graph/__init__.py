@@ -9,11 +9,11 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
-from . import _core
-from ._graph_input import from_edges, read_parts
-from ._graph_parts import Parts
-from ._names import Names, unless_positions
-from ._run import Run
+from .. import _core
+from .._run import Run
+from .inputs import from_edges, read_parts
+from .names import Names, unless_positions
+from .parts import Parts
 
 # What people call on a learner's result, taking it for an array. None of these changes one.
 _ARRAY_ATTRIBUTES = {

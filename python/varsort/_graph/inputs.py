@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
-from ._arguments import as_integer
-from ._arrays import as_floats, as_real_array, as_square, comes_from, is_frame
-from ._graph_parts import Parts, arrange, build, names_by_position
-from ._names import (
+from .. import _core
+from .._arguments import as_integer
+from .._run import Run
+from .arrays import as_floats, as_real_array, as_square, comes_from, is_frame
+from .names import (
     NameIndex,
     Names,
     as_names,
@@ -20,7 +20,7 @@ from ._names import (
     loosely,
     unless_positions,
 )
-from ._run import Run
+from .parts import Parts, arrange, build, names_by_position
 
 
 def split_edges(argument: str, edges: Any) -> tuple[Any, NDArray[Any]]:

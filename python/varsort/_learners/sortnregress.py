@@ -6,13 +6,13 @@ from typing import Any, Literal, overload
 
 import numpy as np
 
-from . import _core
-from ._arguments import Seed, as_choice, as_flag, as_real, as_seed
-from ._arrays import per_node
-from ._data import as_moments
-from ._graph import Graph, wrap
-from ._names import as_names, locate_nodes
-from ._run import Progress, Run
+from .. import _core
+from .._arguments import Seed, as_choice, as_flag, as_real, as_seed
+from .._data import as_moments
+from .._graph import Graph, wrap
+from .._graph.arrays import per_node
+from .._graph.names import as_names, locate_nodes
+from .._run import Progress, Run
 
 ORDERS = tuple(
     sign + name for sign in ("", "-") for name in ("variance", "r2", "relatives", "random")

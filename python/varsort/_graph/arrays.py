@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._names import (
+from .names import (
     Names,
     as_names,
     loosely,

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader
 
-from . import tables
+from . import audit_tables as tables
 
 if TYPE_CHECKING:
-    from .report import Audit
+    from .audit import Audit
 
 _TEMPLATES = Environment(
-    loader=PackageLoader("varsort._audit", "templates"),
+    loader=PackageLoader("varsort._report", "templates"),
     autoescape=True,
     trim_blocks=True,
     lstrip_blocks=True,

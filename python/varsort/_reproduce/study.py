@@ -11,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from . import chains, plot
-from ._benchmark.adapters import ADAPTERS
-from ._benchmark.grid import SORTABILITIES
-from ._benchmark.summary import summary_table
-from ._benchmark.sweep import benchmark
-from ._figures import save_figure
-from ._files.paths import write_text
-from ._text import TextTable, figure
+from .. import chains, plot
+from .._files.paths import write_text
+from .._learners.adapters import ADAPTERS
+from .._report.figures import save_figure
+from .._report.text import TextTable, figure
+from .._sweep.grid import SORTABILITIES
+from .._sweep.summary import summary_table
+from .._sweep.sweep import benchmark
 
 # The study's varsortability (least, mean, most) on ER-1, ER-2 and ER-4.
 PUBLISHED = {

@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _core
-from ._names import (
+from .. import _core
+from .._run import Run
+from .names import (
     Names,
     as_numbers,
     numbers_meet_text,
     positions_among_unnamed,
     positions_of,
 )
-from ._run import Run
 
 
 class Parts(NamedTuple):

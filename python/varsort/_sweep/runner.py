@@ -14,8 +14,8 @@ import numpy as np
 from .. import __version__, _core
 from .._data import as_moments, standardize
 from .._graph import Graph, edge_pairs
-from .._graph_input import read_parts
-from .._graph_parts import arrange
+from .._graph.inputs import read_parts
+from .._graph.parts import arrange
 from .._run import Run
 from .._simulate import simulate
 from .grid import Cell, Item, Plan

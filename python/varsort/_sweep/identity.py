@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import comes_from
 from .._graph import Graph
+from .._graph.arrays import comes_from
 
 _MOST_DEPTH = 6
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any, Literal, overload
 
-from . import _core
-from ._arguments import Seed, as_flag, as_integer, as_seed
-from ._data import as_moments
-from ._graph import Graph, wrap
-from ._run import Progress, Run
+from .. import _core
+from .._arguments import Seed, as_flag, as_integer, as_seed
+from .._data import as_moments
+from .._graph import Graph, wrap
+from .._run import Progress, Run
 
 
 @overload

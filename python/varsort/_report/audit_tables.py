@@ -5,12 +5,12 @@ from __future__ import annotations
 from textwrap import fill
 from typing import TYPE_CHECKING
 
-from .._names import list_names
-from .._text import UNDEFINED, TextTable, figure, markdown_text, printable
-from .records import METRICS, Result
+from .._audit.records import METRICS, Result
+from .._graph.names import list_names
+from .text import UNDEFINED, TextTable, figure, markdown_text, printable
 
 if TYPE_CHECKING:
-    from .report import Audit
+    from .audit import Audit
 
 _TITLES = {
     "scale": "scale (varsortability)",

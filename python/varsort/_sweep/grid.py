@@ -14,11 +14,11 @@ import numpy as np
 
 from .. import _core
 from .._arguments import as_choice, as_integer, as_range, as_real
+from .._evaluate.learners import Learner, as_learner, check_fit
 from .._files.paths import reading
 from .._graph import Graph
 from .._simulate import random_dag, random_model
 from .identity import digest
-from .learners import Learner, as_learner, check_fit
 
 if sys.version_info >= (3, 11):
     import tomllib

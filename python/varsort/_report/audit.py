@@ -6,9 +6,9 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from .._audit.records import Finding, Result
 from .._files.paths import PathLike, reading, write_text
-from . import tables
-from .records import Finding, Result
+from . import audit_tables as tables
 
 FORMAT_VERSION = 1
 
@@ -100,7 +100,7 @@ class Audit:
 
     def to_html(self, path: PathLike | None = None) -> str:
         """One self-contained page, with the plots."""
-        from .html import page
+        from .page import page
 
         return _saved(page(self), path)
 
@@ -114,7 +114,7 @@ class Audit:
         return tables.terminal(self)
 
     def _repr_html_(self) -> str:
-        from .html import fragment
+        from .page import fragment
 
         return fragment(self)
 

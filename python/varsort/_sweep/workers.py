@@ -21,11 +21,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .grid import Item, Plan
-from .rows import Figures, Runner, outcome
+from .runner import Figures, Runner, outcome
 
 _THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "RAYON", "NUMEXPR")
 _START = (
-    "import sys; sys.path[:] = sys.argv[2:]; from varsort._benchmark.sandbox import serve; "
+    "import sys; sys.path[:] = sys.argv[2:]; from varsort._sweep.workers import serve; "
     "serve(int(sys.argv[1]))"
 )
 

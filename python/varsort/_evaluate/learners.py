@@ -16,14 +16,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._arrays import per_node
-from .._continuous import forbidden_pairs, golem, notears
 from .._graph import Graph
-from .._greedy_search import greedy_search
-from .._names import as_names, locate_nodes
-from .._sortnregress import sortnregress
-from .adapters import ADAPTERS
-from .identity import brief, describe
+from .._graph.arrays import per_node
+from .._graph.names import as_names, locate_nodes
+from .._learners.adapters import ADAPTERS
+from .._learners.continuous import forbidden_pairs, golem, notears
+from .._learners.greedy_search import greedy_search
+from .._learners.sortnregress import sortnregress
+from .._sweep.identity import brief, describe
 
 
 def _empty(X: NDArray[Any]) -> Graph:

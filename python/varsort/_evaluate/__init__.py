@@ -1,0 +1,1 @@
+"""The one place where a learner meets a data set."""

@@ -1,0 +1,1 @@
+"""The learners: ours, and adapters for those of other packages."""
