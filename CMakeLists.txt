@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(varsort VERSION 0.1.0 LANGUAGES CXX)
+project(varsort VERSION 0.2.0 LANGUAGES CXX)
 
 set(VARSORT_ISA baseline CACHE STRING
   "Instruction set of varsort::varsort: baseline, avx2, avx512, or native for this machine's widest")

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from matplotlib.figure import Figure
 
@@ -20,9 +21,8 @@ import awkward_learners
 import varsort
 from varsort import benchmark, read_results
 from varsort._cli import main
-from varsort._evaluate.learners import as_learner
-from varsort._learners.adapters import ADAPTERS
-from varsort._sweep import workers as sandbox
+from varsort._evaluate.learners import LEARNERS, as_learner
+from varsort._sweep.identity import identify
 
 TESTS = Path(__file__).parent
 SMALL = {
@@ -191,9 +191,15 @@ def test_stored_results_open_whole_and_resume(tmp_path):
     path = shutil.copy(TESTS / "stored" / "results_v1.csv", tmp_path)
     stored, before = read_results(path), Path(path).read_bytes()
     assert stored.shape == pd.read_csv(path).shape == (24, 36)
-    assert_same_rows(benchmark(SMALL, output=path), stored)
+    with pytest.warns(UserWarning, match="keeps 24 rows made with varsort 0.1.0"):
+        assert_same_rows(benchmark(SMALL, output=path), stored)
+    assert_same_rows(benchmark(SMALL), stored)
     assert Path(path).read_bytes() == before
     assert len(varsort.plot.benchmark(path, figure=Figure()).axes) == 4
+
+
+def workers_of(pid):
+    return [one for one in psutil.Process(pid).children(True) if "--pipe" in one.cmdline()]
 
 
 def wait_for(condition):
@@ -314,9 +320,9 @@ def test_mistakes_are_reported_before_any_work(tmp_path, mistake, words):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("name", ADAPTERS)
+@pytest.mark.parametrize("name", [name for name, entry in LEARNERS.items() if entry.wraps])
 def test_each_adapter_orients_a_collider_the_right_way(name):
-    adapter, module, _ = ADAPTERS[name]
+    adapter, module = LEARNERS[name].function, LEARNERS[name].wraps.partition(":")[0]
     pytest.importorskip(module)
     truth = varsort.Graph.from_edges([(0, 2), (1, 2), (2, 3), (4, 5)], 6)
     X = varsort.linear_model(truth, noise="uniform").sample(2000, seed=0)
@@ -371,9 +377,9 @@ def test_learners_that_differ_have_different_specs():
         *(partial(run, method=method) for method in (varsort.notears, varsort.golem)),
         *(closure({"order": order}) for order in ("r2", "-r2")),
     ]
-    specs = [as_learner(entry).spec for entry in entries]
+    specs = [identify(as_learner(entry)).spec for entry in entries]
     assert len(set(specs)) == len(entries)
-    assert specs == [as_learner(entry).spec for entry in entries]
+    assert specs == [identify(as_learner(entry)).spec for entry in entries]
     assert max(map(len, specs)) < 300
 
 
@@ -406,7 +412,7 @@ def test_no_worker_outlives_a_killed_sweep(tmp_path):
 def test_an_unwatched_batch_survives_its_worker_being_killed():
     def kill_once(done):
         if done > 0.2 and not killed:
-            killed.extend(one for fleet in sandbox._fleets.values() for one in list(fleet.busy))
+            killed.extend(workers_of(os.getpid()))
             for one in killed:
                 one.kill()
 

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from . import chains as chains
     from . import datasets as datasets
     from . import plot as plot
-    from ._audit.run import audit as audit
     from ._data import Covariance as Covariance
     from ._data import standardize as standardize
     from ._embedding import get_cmake_dir as get_cmake_dir
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
     from ._metrics import shd as shd
     from ._metrics import sid as sid
     from ._report.audit import Audit as Audit
+    from ._report.audit import audit as audit
     from ._report.audit import read_audit as read_audit
     from ._simulate import Model as Model
     from ._simulate import linear_model as linear_model
@@ -49,12 +49,11 @@ if TYPE_CHECKING:
     from ._sweep.summary import summarize as summarize
     from ._sweep.sweep import benchmark as benchmark
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each module loads on first use, which keeps the import as quick as NumPy's.
 _EXPORTS = {
-    "_report.audit": ["Audit", "read_audit"],
-    "_audit.run": ["audit"],
+    "_report.audit": ["Audit", "audit", "read_audit"],
     "_files.data": ["read_data", "write_data"],
     "_files.graphs": ["read_graph", "write_graph"],
     "_sweep.store": ["read_results"],

@@ -9,6 +9,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ._ambient import TRIAL
+
 Seed: TypeAlias = "int | np.integer[Any] | np.random.Generator | None"
 
 
@@ -54,7 +56,8 @@ def as_choice(argument: str, value: Any, choices: Collection[str]) -> str:
 
 def as_seed(seed: Seed) -> int:
     if seed is None:
-        return int.from_bytes(os.urandom(8), "little")
+        trial = TRIAL.get()
+        return trial.next_seed() if trial else int.from_bytes(os.urandom(8), "little")
     if isinstance(seed, (int, np.integer)) and not isinstance(seed, bool):
         if not 0 <= int(seed) < 2**64:
             raise ValueError(f"seed must be from 0 to 2**64 - 1, got {seed}")

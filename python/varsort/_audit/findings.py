@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
 from .. import _core
+from .._evaluate.scores import GAMES
 from .._graph import edge_pairs
 from .._run import CoreRun
-from .records import LEVEL, SCORE_WORDS, Finding
+from .records import LEVEL, Finding
 
 N_PERMUTATIONS = 999
 N_RESAMPLES = 400
@@ -37,26 +35,17 @@ def measure_findings(
     moments: _core.Moments, truth: _core.Graph, measure: str, seed: int, run: CoreRun
 ) -> tuple[dict[str, Finding], bool]:
     """Return the findings, and whether the graph is too small for any to be significant."""
-    tests: dict[str, Callable[..., _core.PermutationTest]] = {
-        "scale": partial(_core.permutation_test_by, "variance", moments),
-        "r2": partial(_core.permutation_test_by, "r2", moments),
-        "relatives": partial(_core.permutation_test_by, "relatives", moments),
-        "column_order": partial(_core.permutation_test, np.arange(truth.n_nodes)),
-    }
-    findings, results = {name: Finding() for name in SCORE_WORDS}, {}
+    findings, results = {name: Finding() for name in GAMES}, {}
     pairs = set(map(tuple, edge_pairs(truth))) if measure == "edges" else None
     if pairs and all(pair[::-1] in pairs for pair in pairs):
         return {
             name: Finding(note="every true edge goes both ways, so there is no causal order")
-            for name in tests
+            for name in GAMES
         }, False
-    for name, test in tests.items():
+    options = _core.ResamplingOptions(measure=measure, n_draws=N_PERMUTATIONS, seed=seed)
+    for name, score in GAMES.items():
         try:
-            results[name] = test(
-                truth,
-                _core.ResamplingOptions(measure=measure, n_draws=N_PERMUTATIONS, seed=seed),
-                run,
-            )
+            results[name] = score.test(moments, truth, options, run)
         except ValueError as error:
             findings[name].note = str(error)
     adjusted = holm([result.p_value for result in results.values()])

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Callable
+import math
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from .. import _core
-from .._data import SharedMoments, standardize
-from .._graph import Graph, wrap
-from .._graph.inputs import read_parts
-from .._graph.names import Names
-from .._graph.parts import arrange
-from .._learners.continuous import solve_notears
-from .._learners.sortnregress import sortnregress
+from .._arguments import as_seed
+from .._evaluate.data_set import FORMS, DataSet
+from .._evaluate.learners import Learner
+from .._evaluate.metrics import measure
+from .._evaluate.run import Evaluation, evaluate, remarks
+from .._evaluate.scores import GAMES, WORDING
+from .._graph import Graph
 from .._run import Run
-from .records import EMPTY, METRICS, RANDOM, SCORE_WORDS, Finding, Result
+from .records import AUDITED, EMPTY, RANDOM, Finding, Result
 
 NOTEARS_MOST_NODES = 100
 NOTEARS_SECONDS = 10.0
@@ -30,115 +29,104 @@ _MARGIN = 1.833
 class Contest:
     """Collects the results, and the raw-data graphs that the plots show."""
 
-    def __init__(
-        self,
-        moments: _core.Moments,
-        truth: _core.Graph,
-        names: Names | None,
-        seed: int,
-        run: Run,
-        n_extra_steps: int,
-    ) -> None:
+    def __init__(self, data_set: DataSet, run: Run, n_learners: int) -> None:
         self.results: list[Result] = []
-        self.graphs: dict[str, Graph] = {}
-        self._truth, self._names, self._run = truth, names, run
-        self._data = {
-            "raw": SharedMoments(moments, names),
-            "standardized": SharedMoments(moments.standardized(run.core(names)), names),
-        }
-        self._rng = np.random.default_rng(seed)
-        self._n_random = 20 if truth.n_nodes <= 500 else 10
-        self._step, self._n_steps = 2, 2 + self._n_random + 5 + n_extra_steps
+        self.graphs: dict[str, _core.Graph] = {}
+        self._data_set, self._run = data_set, run
+        self._n_nodes = data_set.truth.n_nodes
+        self._rng = np.random.default_rng(data_set.seed)
+        self._n_random = 20 if self._n_nodes <= 500 else 10
+        # The findings count as two steps. The variance is sorted on both forms of the data.
+        self._step = 2
+        self._n_steps = 2 + self._n_random + len(GAMES) + 1 + len(FORMS) * (n_learners + 1)
 
-    def _next_step(self) -> dict[str, Any]:
+    def _evaluate(self, learner: Learner, data: str, seed: int | None = None) -> Evaluation:
         self._step += 1
-        self._run.advance((self._step - 1) / self._n_steps)
-        return self._run.part((self._step - 1) / self._n_steps, self._step / self._n_steps)
+        begin, end = (self._step - 1) / self._n_steps, self._step / self._n_steps
+        self._run.advance(begin)
+        options = self._run.part(begin, end)
+        return evaluate(learner, self._data_set, data, AUDITED, options, seed=seed)
 
-    def _score(
-        self, method: str, kind: str, data: str, estimate: Any, note: str | None = None
-    ) -> Result:
-        parts = read_parts("the estimate", estimate)
-        # An estimate without names is in the order of the columns that its learner was given.
-        names = None if parts.names is None else self._names
-        core = arrange(parts, "the estimate", names, self._truth.n_nodes, "X")
-        figures = _core.compare(self._truth, core, self._run.core(self._names, 0, 0))
-        if data == "raw" and (kind != "baseline" or method.startswith("sortnregress, variance")):
-            self.graphs[method] = wrap(core)
-        return Result(method, kind, data, **{name: figures[name] for name in METRICS}, note=note)
-
-    def _sort(self, method: str, data: str, order: Any) -> Result:
-        estimate = sortnregress(self._data[data], order=order, seed=self._rng, **self._next_step())
-        return self._score(method, "baseline", data, estimate)
+    def _sort(self, learner: Learner, data: str) -> Evaluation:
+        """Each sort breaks its ties afresh."""
+        return self._evaluate(learner, data, as_seed(self._rng))
 
     def _add_for_both(self, result: Result) -> None:
         """For a given order, the scale of the data does not change the edges."""
         self.results += [result, replace(result, data="standardized")]
 
-    def add_baselines(self, findings: dict[str, Finding]) -> None:
+    def _measure(self, estimate: _core.Graph) -> dict[str, Any]:
+        quiet = self._run.core(self._data_set.names, 0, 0)
+        return measure(self._data_set.truth, estimate, AUDITED, quiet)
+
+    def _random_order(self) -> Result:
+        learner, runs = Learner(RANDOM, "random"), []
+        for _ in range(self._n_random):
+            found = self._sort(learner, "raw")
+            if found.error is not None:
+                raise found.error
+            runs.append(found.figures)
+        return _average(runs)
+
+    def _baseline(self, learner: Learner, data: str, is_plotted: bool) -> Result:
+        found = self._sort(learner, data)
+        if is_plotted and found.estimate is not None:
+            self.graphs[learner.label] = found.estimate
+        note = None if found.error is None else str(found.error)
+        return Result(learner.label, "baseline", data, **found.figures, note=note)
+
+    def add_baselines(self, findings: dict[str, Finding], is_standardized: bool) -> None:
         """Also completes each finding, by whether its baseline beats the random order."""
-        self._add_for_both(
-            self._score(EMPTY, "baseline", "raw", Graph.from_edges([], self._truth.n_nodes))
-        )
-        random = _average([self._sort(RANDOM, "raw", "random") for _ in range(self._n_random)])
+        nothing = Graph.from_edges([], self._n_nodes)._parts.core
+        self._add_for_both(Result(EMPTY, "baseline", "raw", **self._measure(nothing)))
+        random = self._random_order()
         self._add_for_both(random)
-        bar = (random.shd or 0) - _MARGIN * (random.spread["shd"] or 0) / self._n_random**0.5
+        bar = random.shd - _MARGIN * (random.spread["shd"] or 0) / self._n_random**0.5
         for name, finding in findings.items():
+            score = GAMES[name]
             is_reversed = finding.sortability is not None and finding.sortability < 0.5
-            method = finding.baseline = (
-                f"sortnregress, {SCORE_WORDS[name]}" + " reversed" * is_reversed
-            )
-            order: Any = "-" * is_reversed + ("variance" if name == "scale" else name)
-            if name == "column_order":
-                order = (self._names or range(self._truth.n_nodes))[:: -1 if is_reversed else 1]
-            try:
-                result = self._sort(method, "raw", order)
-            except ValueError as error:
-                result = Result(method, "baseline", "raw", note=str(error))
-            if name == "scale" and not _core.is_standardized(self._data["raw"].moments):
-                self.results += [result, self._sort(method, "standardized", order)]
+            label = f"sortnregress, {WORDING[name].order}"
+            finding.baseline = f"{label} reversed" if is_reversed else label
+            sorting = score.sorting(self._n_nodes, is_reversed)
+            learner = Learner(finding.baseline, "sortnregress", sorting)
+            result = self._baseline(learner, "raw", is_plotted=score.is_scale)
+            if score.is_scale and not is_standardized:
+                self.results += [result, self._baseline(learner, "standardized", is_plotted=False)]
             else:
                 self._add_for_both(result)
             finding.beats_random = result.shd is not None and result.shd < bar
             finding.gameable = finding.significant and finding.beats_random
 
     def add_notears(self, is_requested: bool | None) -> None:
-        for data, X in self._data.items():
-            if is_requested is None and self._truth.n_nodes > NOTEARS_MOST_NODES:
-                note = f"not run by default beyond {NOTEARS_MOST_NODES} nodes"
-                self.results.append(Result("NOTEARS", "learner", data, note=note))
-                continue
-            limit = None if is_requested else NOTEARS_SECONDS
-            try:
-                estimate, _, problem = solve_notears(
-                    X, Run(**self._next_step()), {"time_limit": limit}
-                )
-                self.results.append(self._score("NOTEARS", "learner", data, estimate, problem))
-            except ValueError as error:
-                self.results.append(Result("NOTEARS", "learner", data, note=f"failed: {error}"))
+        if is_requested is None and self._n_nodes > NOTEARS_MOST_NODES:
+            note = f"not run by default beyond {NOTEARS_MOST_NODES} nodes"
+            self._add_for_both(Result("NOTEARS", "learner", "raw", note=note))
+        else:
+            options = {"time_limit": None if is_requested else NOTEARS_SECONDS}
+            self.add_learner("NOTEARS", Learner("NOTEARS", "notears", options))
 
-    def add_learner(self, name: str, learner: Callable[[Any], Any], X: Any) -> None:
-        # Each call gets its own copy, since some learners centre their input in place.
-        for data, prepare in (("raw", _own_copy), ("standardized", standardize)):
-            self._next_step()
-            try:
-                self.results.append(self._score(name, "learner", data, learner(prepare(X))))
-            except (Exception, SystemExit) as error:
-                note = f"failed: {type(error).__name__}: {error}"
-                self.results.append(Result(name, "learner", data, note=note))
+    def add_learner(self, name: str, learner: Learner) -> None:
+        for data in FORMS:
+            found = self._evaluate(learner, data)
+            if found.estimate is None:
+                note = f"failed: {type(found.error).__name__}: {found.error}"
+            else:
+                note = remarks(learner, str(found.warning) if found.warning else None)
+                if data == "raw":
+                    self.graphs[name] = found.estimate
+            self.results.append(Result(name, "learner", data, **found.figures, note=note or None))
 
-    def add_estimate(self, name: str, estimate: Graph) -> None:
-        self.results.append(self._score(name, "estimate", "raw", estimate))
+    def add_estimate(self, name: str, estimate: _core.Graph) -> None:
+        self.graphs[name] = estimate
+        self.results.append(Result(name, "estimate", "raw", **self._measure(estimate)))
 
 
-def _own_copy(X: Any) -> Any:
-    return np.array(X) if isinstance(X, (np.ndarray, list, tuple)) else copy.deepcopy(X)
-
-
-def _average(runs: list[Result]) -> Result:
-    mean = replace(runs[0], spread={}, n_runs=len(runs))
-    for metric in METRICS:
-        values = [getattr(run, metric) for run in runs if getattr(run, metric) is not None]
-        setattr(mean, metric, float(np.mean(values)) if values else None)
-        mean.spread[metric] = float(np.std(values, ddof=1)) if len(values) > 1 else None
-    return mean
+def _average(runs: list[dict[str, Any]]) -> Result:
+    result = Result(RANDOM, "baseline", "raw", n_runs=len(runs))
+    for name in runs[0]:
+        values = [run[name] for run in runs if run[name] is not None]
+        mean = math.fsum(values) / len(values) if values else None
+        squares = math.fsum((value - mean) ** 2 for value in values)
+        setattr(result, name, mean)
+        result.spread[name] = math.sqrt(squares / (len(values) - 1)) if len(values) > 1 else None
+    return result

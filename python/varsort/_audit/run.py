@@ -1,120 +1,102 @@
-"""The audit, from its inputs to its report."""
+"""The audit, from its inputs to its record."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from .. import __version__, _core
 from .._arguments import Seed, as_flag, as_seed
-from .._graph import Graph, edge_pairs, wrap
+from .._evaluate.checks import check_nodes, check_options
+from .._evaluate.learners import LEARNERS, Learner, as_learner, is_learner, labelled
+from .._evaluate.scores import SCORES
+from .._evaluate.sources import given_pair
+from .._graph import edge_pairs
 from .._graph.inputs import read_parts
 from .._graph.names import Names
 from .._graph.parts import arrange
-from .._report.audit import Audit
-from .._run import Progress, Run
-from .._sortability import pair_up
+from .._run import Run
 from .findings import bootstrap_interval, choose_measure, measure_findings
 from .methods import Contest
+from .records import AuditRecord
 from .verdict import verdict
 
 
-def _by_name(learners: Any) -> dict[str, Any]:
-    if learners is None or isinstance(learners, Mapping):
-        return {str(name): learner for name, learner in (learners or {}).items()}
-    listed = (
-        list(learners)
-        if isinstance(learners, Iterable) and not isinstance(learners, str)
-        else [learners]
-    )
-    if not all(map(callable, listed)):
-        raise TypeError(
-            f"learners must be functions, or map names to functions or estimates, got {learners!r}"
-        )
-    names = [getattr(learner, "__name__", "learner") for learner in listed]
+def _is_estimate(given: Any, label: str | None) -> bool:
+    is_file = isinstance(given, str) and os.path.isfile(given)
+    return label is not None and (is_file or not is_learner(given))
+
+
+def _entrants(learners: Any) -> dict[str, Any]:
+    """By label, each Learner, or what stands for a finished estimate."""
+    found = [
+        (label, given)
+        if _is_estimate(given, label)
+        else ((one := as_learner(given, label)).label, one)
+        for given, label in ([] if learners is None else labelled(learners))
+    ]
+    labels = [label for label, _ in found]
     return {
-        name if names.count(name) == 1 else f"{name} {number}": learner
-        for number, (name, learner) in enumerate(zip(names, listed, strict=True), 1)
+        str(label) if labels.count(label) == 1 else f"{label} {number}": entrant
+        for number, (label, entrant) in enumerate(found, 1)
     }
 
 
-def _as_estimate(name: str, given: Any, names: Names | None, count: int) -> Graph:
+def _as_estimate(name: str, given: Any, names: Names | None, count: int) -> _core.Graph:
     if isinstance(given, (str, os.PathLike)):
         from .._files.graphs import read_graph
 
-        return read_graph(given, nodes=names or count)
+        if isinstance(given, str) and given.isidentifier() and not os.path.exists(given):
+            raise ValueError(
+                f"{given!r} is neither a file nor one of {', '.join(map(repr, LEARNERS))}"
+            )
+        return read_graph(given, nodes=names or count)._parts.core
     who = f"the estimate {name!r}"
-    return wrap(arrange(read_parts(who, given), who, names, count, "X"), names)
+    return arrange(read_parts(who, given), who, names, count, "X")
 
 
-def audit(
-    X: Any,
-    graph: Any,
-    *,
-    learners: Mapping[str, Any] | Iterable[Callable[[Any], Any]] | None = None,
-    notears: bool | None = None,
-    seed: Seed = 0,
-    n_threads: int | None = None,
-    progress: Progress = False,
-) -> Audit:
-    """Find out whether a benchmark can be gamed, and whether your method beats the games.
-
-    Parameters
-    ----------
-    X : (n, d) data or Covariance
-    graph : Graph or any graph input
-        The truth. If it is cyclic, the audit uses what is defined.
-    learners : mapping or sequence of functions, optional
-        Each name maps to a function, which gets a copy of the raw and then of the standardized
-        data and returns a graph, or to a finished estimate: any graph input, or a file's path.
-        A function that fails is reported, and the rest go on.
-    notears : bool, optional
-        By default NOTEARS runs up to 100 nodes, for at most 10 seconds on each form of the data.
-        True lifts both limits, and False leaves it out.
-    seed : int
-
-    Returns
-    -------
-    Audit
-    """
-    entrants, seed = _by_name(learners), as_seed(seed)
+def examine(
+    X: Any, graph: Any, learners: Any, notears: bool | None, seed: Seed, run: Run
+) -> AuditRecord:
+    entrants, seed = _entrants(learners), as_seed(seed)
     notears = None if notears is None else as_flag("notears", notears)
-    with Run(n_threads, progress) as run:
-        moments, truth, names = pair_up(X, graph, run)
-        count, quiet = moments.n_nodes, run.core(names, 0, 0)
-        if moments.n_samples is None:
-            raise ValueError("an audit needs the sample size: give n_samples with the covariance")
-        estimates = {
-            name: _as_estimate(name, given, names, count)
-            for name, given in entrants.items()
-            if not callable(given)
-        }
-        contest = Contest(
-            moments, truth, names, seed, run, 2 * (len(entrants) - len(estimates)) + 2
-        )
+    data_set, moments = given_pair(X, graph, seed, run)
+    truth, names, count = data_set.truth, data_set.names, moments.n_nodes
+    quiet = run.core(names, 0, 0)
+    if moments.n_samples is None:
+        raise ValueError("an audit needs the sample size: give n_samples with the covariance")
+    for name, entrant in entrants.items():
+        if isinstance(entrant, Learner):
+            # A bare function that does not fit fails in its run, and the audit goes on.
+            if entrant.options or isinstance(entrant.source, str):
+                check_options(entrant)
+            check_nodes(entrant, names, count)
+        else:
+            entrants[name] = _as_estimate(name, entrant, names, count)
+    n_learners = sum(isinstance(entrant, Learner) for entrant in entrants.values())
+    contest = Contest(data_set, run, n_learners)
 
-        measure = choose_measure(truth, quiet)
-        findings, is_too_small = measure_findings(moments, truth, measure, seed, quiet)
-        interval = cev = r2 = None
-        if findings["scale"].sortability is not None:
-            interval = bootstrap_interval(moments, truth, measure, seed, quiet)
-        with suppress(ValueError):
-            cev = _core.sortability_by("cev", moments, truth, quiet, measure=measure, tol=1e-9)
-        with suppress(ValueError):
-            r2 = _core.node_scores(moments, "r2", None, quiet).tolist()
+    measure = choose_measure(truth, quiet)
+    findings, is_too_small = measure_findings(moments, truth, measure, seed, quiet)
+    interval = cev = r2 = None
+    if findings["scale"].sortability is not None:
+        interval = bootstrap_interval(moments, truth, measure, seed, quiet)
+    with suppress(ValueError):
+        cev = SCORES["cev"].sortability(moments, truth, measure, quiet)
+    with suppress(ValueError):
+        r2 = _core.node_scores(moments, "r2", None, quiet).tolist()
 
-        contest.add_baselines(findings)
-        if notears is not False and "NOTEARS" not in entrants:
-            contest.add_notears(notears)
-        for name, given in entrants.items():
-            if name in estimates:
-                contest.add_estimate(name, estimates[name])
-            else:
-                contest.add_learner(name, given, X)
+    contest.add_baselines(findings, _core.is_standardized(moments))
+    if notears is not False and "NOTEARS" not in entrants:
+        contest.add_notears(notears)
+    for name, entrant in entrants.items():
+        if isinstance(entrant, Learner):
+            contest.add_learner(name, entrant)
+        else:
+            contest.add_estimate(name, entrant)
 
-    report = Audit(
+    report = AuditRecord(
         varsortability=findings["scale"].sortability,
         varsortability_interval=interval,
         cev_sortability=cev,
@@ -133,9 +115,7 @@ def audit(
         standard_deviations=moments.standard_deviations().tolist(),
         r2_scores=r2,
         true_edges=edge_pairs(truth),
-        estimated_edges={
-            name: edge_pairs(found._parts.core) for name, found in contest.graphs.items()
-        },
+        estimated_edges={name: edge_pairs(found) for name, found in contest.graphs.items()},
         seed=seed,
         version=__version__,
     )

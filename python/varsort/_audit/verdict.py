@@ -2,67 +2,53 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from .records import RANDOM, SCORE_WORDS, Finding, Result
-
-if TYPE_CHECKING:
-    from .._report.audit import Audit
-
-_CAUSES = {"scale": "scale", "r2": "R²", "relatives": "graph shape", "column_order": "column order"}
-_SUBJECTS = {
-    "scale": "variance",
-    "r2": "R²",
-    "relatives": "the number of relatives",
-    "column_order": "the column number",
-}
-_ADVICE = {
-    "scale": "Report results on standardized data too.",
-    "r2": "Standardizing does not remove this.",
-    "relatives": (
-        "This comes from the graph, not from the scale of the data, and holds for nearly "
-        "any random DAG."
-    ),
-    "column_order": "Shuffle the columns.",
-}
+from .._evaluate.metrics import Metric, metrics_in
+from .._evaluate.scores import WORDING
+from .records import RANDOM, AuditRecord, Finding, Result
 
 
 def _shd(result: Result) -> str:
     return f"{round(result.shd or 0, 1):.10g}"
 
 
-def _on_finding(audit: Audit, name: str, finding: Finding) -> str:
+def _on_finding(audit: AuditRecord, name: str, finding: Finding) -> str:
     assert finding.sortability is not None
+    words = WORDING[name]
     trend = "rises" if finding.sortability > 0.5 else "falls"
-    fact = (
-        f"{_SUBJECTS[name]} {trend} along the causal order (sortability {finding.sortability:.2f})"
-    )
+    fact = f"{words.subject} {trend} along the causal order (sortability {finding.sortability:.2f})"
     baseline = audit.result(finding.baseline or "")
     if baseline.shd is None:
         return f"{fact[0].upper()}{fact[1:]}, but sorting by it could not be scored."
     scores = f"SHD {_shd(baseline)} against {_shd(audit.result(RANDOM))}"
     if finding.gameable:
         return (
-            f"This benchmark is gameable by {_CAUSES[name]}: {fact}, and sorting by it beats a "
-            f"random order ({scores}). {_ADVICE[name]}"
+            f"This benchmark is gameable by {words.cause}: {fact}, and sorting by it beats a "
+            f"random order ({scores}). {words.advice}"
         )
-    aside = f" {_ADVICE[name]}" if name == "relatives" else ""
+    aside = f" {words.advice}" if words.always_advises else ""
     return (
         f"{fact[0].upper()}{fact[1:]}, but sorting by it does not clearly beat a random order "
         f"({scores}).{aside}"
     )
 
 
+def _is_beaten(result: Result, rival: Result, metric: Metric) -> bool:
+    ours, theirs = getattr(result, metric.name), getattr(rival, metric.name)
+    if ours is None or theirs is None:
+        return False
+    return bool(theirs < ours if metric.is_count else theirs > ours)
+
+
 def _lost_on(result: Result, rivals: list[Result]) -> list[str]:
     """The empty graph often has the best SHD, and beating it says little."""
-    is_lost = {
-        "SID": any(rival.sid is not None and rival.sid < (result.sid or 0) for rival in rivals),
-        "F1": result.f1 is not None and any((rival.f1 or 0) > result.f1 for rival in rivals),
-    }
-    return [metric for metric in is_lost if is_lost[metric]]
+    return [
+        metric.title
+        for metric in metrics_in("verdict")
+        if any(_is_beaten(result, rival, metric) for rival in rivals)
+    ]
 
 
-def _on_method(audit: Audit, name: str) -> str:
+def _on_method(audit: AuditRecord, name: str) -> str:
     parts = []
     for result in audit.results:
         if result.method != name or result.kind == "baseline":
@@ -88,10 +74,10 @@ def _on_method(audit: Audit, name: str) -> str:
     return f"{name} {', and '.join(parts)}."
 
 
-def verdict(audit: Audit, own_methods: list[str]) -> list[str]:
+def verdict(audit: AuditRecord, own_methods: list[str]) -> list[str]:
     findings = audit.findings
     tested = [
-        SCORE_WORDS[name] for name, finding in findings.items() if finding.sortability is not None
+        WORDING[name].order for name, finding in findings.items() if finding.sortability is not None
     ]
     significant = sorted(
         (name for name in findings if findings[name].significant),

@@ -14,8 +14,6 @@ from .. import __version__
 from . import audit, benchmark, learn, reproduce, score, simulate
 from .options import Parser
 
-_COMMANDS = (audit, simulate, learn, score, benchmark, reproduce)
-
 
 def _say(kind: str, message: object) -> None:
     text = "".join(char if char.isprintable() else " " for char in str(message))
@@ -26,7 +24,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     _say("warning", message)
 
 
-def build_parser() -> Parser:
+def build_parser(words: list[str]) -> Parser:
     parser = Parser(
         prog="varsort",
         description="Find out whether a causal discovery benchmark can be gamed by sorting.",
@@ -34,13 +32,19 @@ def build_parser() -> Parser:
     )
     parser.add_argument("--version", action="version", version=f"varsort {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in _COMMANDS:
-        command.add_to(commands)
+    audit.add_to(commands)
+    simulate.add_to(commands)
+    # Its options come from the table of learners, which only it should wait for.
+    learn.add_to(commands, words)
+    score.add_to(commands)
+    benchmark.add_to(commands)
+    reproduce.add_to(commands)
     return parser
 
 
 def main(arguments: list[str] | None = None) -> int:
-    options = build_parser().parse_args(arguments)
+    words = sys.argv[1:] if arguments is None else arguments
+    options = build_parser(words).parse_args(words)
     if arguments is None and threading.current_thread() is threading.main_thread():
         # A scheduler's SIGTERM then cleans up unfinished output, as Ctrl-C does.
         signal.signal(signal.SIGTERM, signal.default_int_handler)

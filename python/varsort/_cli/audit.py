@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
-from contextlib import ExitStack
+import os
+import sys
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +50,13 @@ def add_to(commands: Any) -> None:
         metavar="NAME=FILE",
         help="also score this graph; may be repeated",
     )
+    parser.add_argument(
+        "--learner",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="also run this learner, such as pc or my_module:my_function; may be repeated",
+    )
     form = parser.add_mutually_exclusive_group()
     for name in "json", "markdown", "latex":
         form.add_argument(
@@ -70,8 +79,8 @@ def add_to(commands: Any) -> None:
     shared.add_run_options(parser)
 
 
-def _estimates(arguments: list[str]) -> dict[str, str]:
-    files: dict[str, str] = {}
+def _estimates(arguments: list[str]) -> dict[str, Path]:
+    files: dict[str, Path] = {}
     for argument in arguments:
         name, _, path = argument.partition("=")
         if not path or Path(argument).is_file():
@@ -80,7 +89,7 @@ def _estimates(arguments: list[str]) -> dict[str, str]:
             raise ValueError(
                 f"--estimate needs a name of its own, as in NAME=FILE, got {argument!r}"
             )
-        files[name] = path
+        files[name] = Path(path)
     return files
 
 
@@ -100,12 +109,19 @@ def run(options: argparse.Namespace) -> None:
     from .._files.paths import replacing
 
     estimates = _estimates(options.estimate)
-    shared.require_distinct([options.html], [options.data, options.graph, *estimates.values()])
-    with ExitStack() as outputs:
+    shared.require_distinct(
+        [options.html], [options.data, options.graph, *map(str, estimates.values())]
+    )
+    if shared_names := estimates.keys() & options.learner:
+        raise ValueError(f"{min(shared_names)!r} names both an estimate and a learner")
+    if options.learner:
+        sys.path.append(os.getcwd())
+    # What a learner prints is not a result.
+    with ExitStack() as outputs, redirect_stdout(sys.stderr):
         page = outputs.enter_context(replacing(options.html)) if options.html else None
         report = varsort.audit(
             *_inputs(options),
-            learners=estimates,
+            learners=estimates | {name: {"name": name} for name in options.learner},
             notears=options.notears,
             seed=options.seed,
             **shared.run_options(options),

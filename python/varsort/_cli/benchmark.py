@@ -26,22 +26,32 @@ def add_workers(parser: shared.Parser) -> None:
         "--jobs", type=int, metavar="N", help="local processes (default: one for each processor)"
     )
     where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
+    parser.add_argument(
+        "--stale",
+        choices=["rerun", "keep"],
+        help="for saved rows whose learner, or a package's version, has since changed",
+    )
     shared.add_progress(parser)
 
 
 @contextmanager
 def workers(options: argparse.Namespace) -> Iterator[dict[str, Any]]:
-    """The options of `varsort.benchmark` that say where it runs."""
-    progress = shared.shows_progress(options)
+    """The options of `varsort.benchmark` that say how it runs."""
+    common = {"progress": shared.shows_progress(options), "stale": options.stale}
     if options.scheduler is None:
-        yield {"n_jobs": options.jobs, "progress": progress}
+        yield {"n_jobs": options.jobs, **common}
         return
+    import logging
+
     try:
         from distributed import Client
     except ImportError as error:
         raise ImportError("--scheduler needs Dask: install varsort's 'dask' extra") from error
+    # Dask logs a traceback for each call that a lost scheduler cuts off. Our error says it once.
+    for name in "distributed", "tornado", "asyncio":
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     with Client(options.scheduler, timeout=10) as client:
-        yield {"executor": client, "progress": progress}
+        yield {"executor": client, **common}
 
 
 def add_to(commands: Any) -> None:
@@ -77,7 +87,7 @@ def add_to(commands: Any) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from .._sweep.summary import summary_table
+    from .._report.sweep_tables import summary_table
 
     # 'module:function' may name a file beside the grid, or in the working folder.
     sys.path += [os.path.dirname(os.path.abspath(options.grid)), os.getcwd()]
@@ -94,9 +104,10 @@ def run(options: argparse.Namespace) -> None:
 
 def plot(options: argparse.Namespace) -> None:
     from .._report.figures import save_figure
+    from .._report.sweep_plots import DEFAULT_METRICS
 
     shared.require_distinct([options.output], [options.results])
-    metrics = options.metric or ("shd", "sid")
+    metrics = options.metric or DEFAULT_METRICS
     save_figure(
         lambda figure: varsort.plot.benchmark(options.results, metrics, figure), options.output
     )

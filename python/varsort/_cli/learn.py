@@ -3,77 +3,59 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
-from contextlib import ExitStack
-from typing import Any
+import warnings
+from contextlib import ExitStack, redirect_stdout
+from typing import TYPE_CHECKING, Any, get_type_hints
 
 import varsort
 
 from . import options as shared
 
-_FLAG: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
-_SEED = {"type": int, "help": "breaks ties"}
-_THRESHOLD = {"type": float, "help": "drop smaller weights (default: 0.3)"}
-# Each method's summary, example, and options, which have the names of its Python function's.
-_METHODS: dict[str, tuple[str, str, dict[str, dict[str, Any]]]] = {
-    "sortnregress": (
-        "sort the nodes, and regress each on those before it",
-        "--order r2",
-        {
-            "order": {"help": "variance (default), r2, relatives or random; --order=-r2 reverses"},
-            "selection": {"help": "adaptive-bic (default), bic-2021 or ols"},
-            "threshold": {"type": float, "help": "drop smaller weights"},
-            "refit": _FLAG | {"help": "replace the weights by least squares"},
-            "seed": _SEED,
-        },
-    ),
-    "notears": (
-        "minimise a loss subject to acyclicity",
-        "--lambda1 0 --standardize",
-        {
-            "lambda1": {"type": float, "help": "default: 0.1"},
-            "loss_type": {"help": "l2 (default), logistic or poisson"},
-            "max_iter": {"type": int},
-            "h_tol": {"type": float},
-            "rho_max": {"type": float},
-            "w_threshold": _THRESHOLD,
-            "forbidden": {"metavar": "FILE", "help": "a graph of the edges to rule out"},
-            "time_limit": {"type": float, "metavar": "SECONDS"},
-        },
-    ),
-    "golem": (
-        "maximise a likelihood with a soft acyclicity penalty",
-        "--n-steps 10000",
-        {
-            "equal_variances": _FLAG | {"help": "default: yes"},
-            "lambda1": {"type": float},
-            "lambda2": {"type": float},
-            "learning_rate": {"type": float},
-            "n_steps": {"type": int, "help": "default: 100000"},
-            "w_threshold": _THRESHOLD,
-        },
-    ),
-    "greedy_search": (
-        "insert the edge that most lowers the error",
-        "--score relative_mse",
-        {
-            "score": {"help": "mse (default) or relative_mse"},
-            "max_edges": {"type": int},
-            "seed": _SEED,
-        },
-    ),
-}
+if TYPE_CHECKING:
+    from .._evaluate.learners import Entry
+    from .._learners.options import Flag
 
 
-def add_to(commands: Any) -> None:
-    examples = ["learn sortnregress data.csv --output estimate.csv", "learn notears --help"]
+def _flags(entry: Entry) -> dict[str, Flag]:
+    """The options that its type offers on the command line."""
+    hints = get_type_hints(entry.options, include_extras=True) if entry.options else {}
+    return {
+        name: hint.__metadata__[0] for name, hint in hints.items() if hasattr(hint, "__metadata__")
+    }
+
+
+def _add_flag(parser: shared.Parser, name: str, flag: Flag) -> None:
+    how: dict[str, Any] = {"type": flag.parse}
+    if flag.parse is bool:
+        how = {"action": argparse.BooleanOptionalAction}
+    elif flag.parse is None:
+        how = {"metavar": "FILE"}
+    parser.add_argument("--" + name.replace("_", "-"), help=flag.help, **how)
+
+
+def add_to(commands: Any, words: list[str]) -> None:
+    examples = [
+        "learn sortnregress data.csv --output estimate.csv",
+        "learn my_module:my_function data.csv --option depth=3",
+        "learn notears --help",
+    ]
     top = shared.add_command(commands, "learn", "learn a graph from data", examples, run)
+    if "learn" not in words:
+        return
+    from .._evaluate.learners import LEARNERS, Entry
+
     methods = top.add_subparsers(required=True, metavar="METHOD")
-    for name, (summary, example, settings) in _METHODS.items():
-        parser = shared.add_command(
-            methods, name, summary, [f"learn {name} data.csv {example}"], run
-        )
-        parser.set_defaults(method=name)
+    asked = words[words.index("learn") + 1 :][:1]
+    own = {name: Entry(id, "your own learner") for name in asked if ":" in name}
+    for name, entry in (LEARNERS | own).items():
+        example = f"learn {name} data.csv {entry.example}".rstrip()
+        parser = shared.add_command(methods, name, entry.summary, [example], run)
+        if name not in asked:
+            continue
+        flags = _flags(entry)
+        parser.set_defaults(method=name, flags=flags)
         parser.add_argument("data", metavar="DATA")
         parser.add_argument(
             "-o",
@@ -85,10 +67,57 @@ def add_to(commands: Any) -> None:
             "--format", help="'matrix' writes an adjacency matrix to a .csv or .tsv file"
         )
         parser.add_argument("--standardize", action="store_true", help="standardize the data first")
-        for option, keywords in settings.items():
-            parser.add_argument("--" + option.replace("_", "-"), **keywords)
+        for option, flag in flags.items():
+            _add_flag(parser, option, flag)
+        if "seed" not in flags:
+            parser.add_argument("--seed", type=int, help="seeds whatever the learner draws")
+        parser.add_argument(
+            "--option",
+            action="append",
+            default=[],
+            metavar="NAME=VALUE",
+            help="any other option, with its value in JSON or as text; may be repeated",
+        )
         shared.add_header(parser)
         shared.add_run_options(parser)
+
+
+def _other_options(pairs: list[str]) -> dict[str, Any]:
+    import json
+
+    options = {}
+    for pair in pairs:
+        name, is_pair, text = pair.partition("=")
+        if not is_pair:
+            raise ValueError(f"--option takes NAME=VALUE, got {pair!r}")
+        try:
+            options[name] = json.loads(text.lower() if text in ("True", "False") else text)
+        except ValueError:
+            options[name] = text
+    return options
+
+
+def _learn(options: argparse.Namespace, settings: dict[str, Any], data: Any, nodes: Any) -> Any:
+    from .._arguments import as_seed
+    from .._evaluate.learners import Learner
+    from .._evaluate.run import as_estimate, learn, remarks
+    from .._graph import wrap
+
+    learner = Learner(options.method, options.method, settings)
+    if options.option or not learner.is_own:
+        from .._evaluate.checks import check_options
+
+        sys.path.append(os.getcwd())
+        check_options(learner)
+    with redirect_stdout(sys.stderr):
+        found = learn(learner, data, as_seed(options.seed), shared.run_options(options))
+    if found.error is not None:
+        cause = "" if learner.is_own else f"{options.method} failed: {type(found.error).__name__}: "
+        raise ValueError(f"{cause}{found.error}")
+    if note := remarks(learner, str(found.warning) if found.warning else None):
+        warnings.warn(note, stacklevel=1)
+    names, count = (None, nodes) if isinstance(nodes, int) else (nodes, len(nodes))
+    return wrap(as_estimate(found.result, names, count), names)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -97,8 +126,10 @@ def run(options: argparse.Namespace) -> None:
     from .._files.paths import replacing
     from .._files.table import write_rows
 
-    settings = shared.given(options, _METHODS[options.method][2])
-    shared.require_distinct([options.output], [options.data, settings.get("forbidden")])
+    settings = shared.given(options, options.flags)
+    files = {name: path for name, path in settings.items() if options.flags[name].parse is None}
+    settings |= _other_options(options.option)
+    shared.require_distinct([options.output], [options.data, *files.values()])
     if options.format and not options.output:
         raise ValueError("--format needs --output")
     with ExitStack() as outputs:
@@ -106,11 +137,11 @@ def run(options: argparse.Namespace) -> None:
             format = graph_format(options.output, options.format)
             draft = outputs.enter_context(replacing(options.output))
         data, nodes = shared.load_input(options.data, options.header)
-        if "forbidden" in settings:
-            settings["forbidden"] = varsort.read_graph(settings["forbidden"], nodes=nodes)
+        for name, path in files.items():
+            settings[name] = varsort.read_graph(path, nodes=nodes)
         if options.standardize:
             data = varsort.standardize(data, n_threads=options.threads)
-        graph = getattr(varsort, options.method)(data, **settings, **shared.run_options(options))
+        graph = _learn(options, settings, data, nodes)
         if options.output:
             varsort.write_graph(graph, draft, format=format)
         else:

@@ -5,10 +5,9 @@ from __future__ import annotations
 import argparse
 from typing import Any
 
+from .._reproduce import PARTS
 from . import options as shared
 from .benchmark import add_workers, workers
-
-PARTS = ("tables", "learners", "adapters", "chains", "greedy", "scalings", "sizes")
 
 
 def add_to(commands: Any) -> None:
@@ -50,6 +49,8 @@ def add_to(commands: Any) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    import pkgutil
+
     from .._arguments import as_choice
     from .._reproduce.study import Study
 
@@ -59,4 +60,7 @@ def run(options: argparse.Namespace) -> None:
             options.output, options.repetitions, options.time_limit, options.max_nodes, where
         )
         for name in names:
-            print(study.write(name), flush=True)
+            print(
+                study.write(name, pkgutil.resolve_name(f"varsort._reproduce.{PARTS[name]}")),
+                flush=True,
+            )

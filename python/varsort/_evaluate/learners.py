@@ -1,86 +1,119 @@
-"""A grid's learners: how they are named, checked, told apart and called."""
+"""The table of learners, and the forms in which a learner can be given."""
 
 from __future__ import annotations
 
-import copy
 import inspect
 import pkgutil
-import warnings
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from importlib import import_module
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, NamedTuple
 
 from .._graph import Graph
-from .._graph.arrays import per_node
-from .._graph.names import as_names, locate_nodes
-from .._learners.adapters import ADAPTERS
-from .._learners.continuous import forbidden_pairs, golem, notears
-from .._learners.greedy_search import greedy_search
-from .._learners.sortnregress import sortnregress
-from .._sweep.identity import brief, describe
+from .._learners import adapters
+from .._learners.continuous import GolemOptions, NotearsOptions, golem, notears
+from .._learners.estimators import is_estimator
+from .._learners.greedy_search import GreedySearchOptions, greedy_search
+from .._learners.sortnregress import SortnregressOptions, empty_graph, sortnregress
+from .describe import brief, describe
 
 
-def _empty(X: NDArray[Any]) -> Graph:
-    return Graph.from_edges([], X.shape[1])
+class Entry(NamedTuple):
+    """A learner that has a name."""
+
+    function: Callable[..., Any]
+    summary: str
+    #: Ours: the TypedDict of its options, and some of them as a command line would give them.
+    options: Any = None
+    example: str = ""
+    #: Another package's: the module:function whose signature lists its options, and any more.
+    wraps: str | None = None
+    more_options: Callable[[Mapping[str, Any]], list[str]] | None = None
+    #: False if it draws random numbers that no seed reaches.
+    is_seeded: bool = True
 
 
-_OWN: dict[str, Callable[..., Any]] = {
-    "sortnregress": sortnregress,
-    "random": partial(sortnregress, order="random"),
-    "empty": _empty,
-    "notears": notears,
-    "golem": golem,
-    "greedy_search": greedy_search,
+LEARNERS = {
+    "sortnregress": Entry(
+        sortnregress,
+        "sort the nodes, and regress each on those before it",
+        SortnregressOptions,
+        "--order r2",
+    ),
+    "random": Entry(partial(sortnregress, order="random"), "sortnregress in a random order"),
+    "empty": Entry(empty_graph, "the graph without edges"),
+    "notears": Entry(
+        notears,
+        "minimise a loss subject to acyclicity",
+        NotearsOptions,
+        "--lambda1 0 --standardize",
+    ),
+    "golem": Entry(
+        golem,
+        "maximise a likelihood with a soft acyclicity penalty",
+        GolemOptions,
+        "--n-steps 10000",
+    ),
+    "greedy_search": Entry(
+        greedy_search,
+        "insert the edge that most lowers the error",
+        GreedySearchOptions,
+        "--score relative_mse",
+    ),
+    "pc": Entry(
+        adapters.pc,
+        "causal-learn's PC",
+        example="--option alpha=0.01",
+        wraps="causallearn.search.ConstraintBased.PC:pc",
+        more_options=adapters.pc_test_options,
+    ),
+    "ges": Entry(adapters.ges, "causal-learn's GES", wraps="causallearn.search.ScoreBased.GES:ges"),
+    "direct_lingam": Entry(
+        adapters.direct_lingam, "lingam's DirectLiNGAM", wraps="lingam:DirectLiNGAM"
+    ),
+    "dagma": Entry(adapters.dagma, "dagma's linear model", wraps="dagma.linear:DagmaLinear.fit"),
+    "flop": Entry(adapters.flop, "flopsearch's FLOP", wraps="flopsearch:flop", is_seeded=False),
 }
 
 
-@dataclass(frozen=True)
 class Learner:
-    label: str
-    #: A name of ours, an adapter's name, "module:function", or the function itself.
-    source: str | Callable[..., Any]
-    options: dict[str, Any]
-    #: What tells it from another learner in a results file.
-    spec: str
+    """`source` is a name in the table, "module:function", a function or an estimator."""
 
-    @property
-    def is_own(self) -> bool:
-        return isinstance(self.source, str) and self.source in _OWN
-
-    @cached_property
-    def function(self) -> Callable[..., Any]:
-        """Also imports what it needs, so that the import is never timed."""
-        return _resolve(self.source)
+    def __init__(self, label: str, source: Any, options: Mapping[str, Any] | None = None) -> None:
+        self.label = label
+        self.source = source
+        self.options = dict(options or {})
+        self.entry = LEARNERS.get(source) if isinstance(source, str) else None
+        #: Our own learners change no input, and use neither global generators nor warnings.
+        self.is_own = self.entry is not None and self.entry.wraps is None
 
     @cached_property
-    def _parameters(self) -> set[str]:
-        try:
-            return set(inspect.signature(self.function).parameters)
-        except ValueError:  # A compiled function may have no signature.
-            return set()
+    def target(self) -> Any:
+        """The function or estimator. This also imports what it needs, which is then never timed."""
+        if self.entry is not None:
+            if self.entry.wraps is not None:
+                _import_package(self.source, self.entry.wraps.partition(":")[0])
+            return self.entry.function
+        return _load(self.source) if isinstance(self.source, str) else self.source
 
-    def prepare(self, X: NDArray[Any], seed: int) -> Callable[[], Any]:
-        """The call to time. Others' code gets copies, since some of it works in place."""
-        # Many generators refuse a seed of more than 31 bits.
-        settings = {"seed": seed if self.is_own else seed % 2**31, "n_threads": 1}
-        unset = self._parameters - set(getattr(self.function, "keywords", ()))
-        options = {name: value for name, value in settings.items() if name in unset}
+    @cached_property
+    def open_parameters(self) -> Mapping[str, Any]:
+        """The default of each parameter that is not yet given a value."""
         if self.is_own:
-            return partial(self.function, X, **options | self.options)
-        return partial(
-            self.function, np.array(X, order="C"), **options | copy.deepcopy(self.options)
-        )
+            defaults = getattr(self.target, "func", self.target).__kwdefaults__ or {}
+        else:
+            try:
+                parameters = inspect.signature(self.target).parameters
+            except (TypeError, ValueError):  # An estimator or a compiled function has no signature.
+                return {}
+            defaults = {name: parameter.default for name, parameter in parameters.items()}
+        taken = self.options.keys() | getattr(self.target, "keywords", ())
+        return {name: default for name, default in defaults.items() if name not in taken}
 
     def __reduce__(self) -> tuple[Any, ...]:
         import cloudpickle
 
-        return _restore, (cloudpickle.dumps((self.label, self.source, self.options, self.spec)),)
+        return _restore, (cloudpickle.dumps((self.label, self.source, self.options)),)
 
 
 def _restore(pickled: bytes) -> Learner:
@@ -89,100 +122,70 @@ def _restore(pickled: bytes) -> Learner:
     return Learner(*cloudpickle.loads(pickled))
 
 
-def _resolve(source: str | Callable[..., Any]) -> Callable[..., Any]:
-    if callable(source):
-        return source
-    if source in _OWN:
-        return _OWN[source]
-    if source in ADAPTERS:
-        try:
-            import_module(ADAPTERS[source][1])
-        except ImportError as error:
-            raise ImportError(
-                f"the learner {source!r} needs varsort's 'learners' extra: {error}"
-            ) from error
-        return ADAPTERS[source][0]  # type: ignore[no-any-return]
+def _import_package(name: str, module: str) -> None:
+    try:
+        import_module(module)
+    except ImportError as error:
+        raise ImportError(
+            f"the learner {name!r} needs varsort's 'learners' extra: {error}"
+        ) from error
+
+
+def _load(source: str) -> Any:
     if ":" not in source:
-        known = ", ".join(map(repr, [*_OWN, *ADAPTERS]))
+        known = ", ".join(map(repr, LEARNERS))
         raise ValueError(f"a learner must be one of {known}, or 'module:function', got {source!r}")
     try:
-        function = pkgutil.resolve_name(source)
+        found = pkgutil.resolve_name(source)
     except Exception as error:
         raise ValueError(
             f"cannot load the learner {source!r}: {type(error).__name__}: {error}"
         ) from error
-    if not callable(function):
-        raise TypeError(f"the learner {source!r} is not a function")
-    return function  # type: ignore[no-any-return]
+    if not callable(found) and not is_estimator(found):
+        raise TypeError(f"the learner {source!r} is neither a function nor an estimator")
+    return found
 
 
-def _check_options(learner: Learner) -> None:
-    function, arguments = learner.function, [None]
-    if learner.is_own:
-        if learner.options.keys() & {"full_output", "progress"}:
-            raise ValueError("full_output and progress cannot be set in a grid")
-        # A run on a few rows checks every value, except those that depend on the number of nodes.
-        sized = {"forbidden", "scores"} | (
-            {"order"} if not isinstance(learner.options.get("order"), str) else set()
-        )
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            rows = np.array([[0, 0], [0, 1], [1, 1], [1, 1], [0, 0.0]])
-            function(
-                rows,
-                **{name: value for name, value in learner.options.items() if name not in sized},
-            )
-    elif isinstance(learner.source, str) and learner.source in ADAPTERS:
-        _, module, name = ADAPTERS[learner.source]
-        known = inspect.signature(pkgutil.resolve_name(f"{module}:{name}")).parameters
-        if learner.options.keys() - known.keys():
-            raise TypeError(f"its options are {', '.join(known)}; got {', '.join(learner.options)}")
-        return
-    with suppress(ValueError):  # A compiled function may have no signature.
-        seed = {"seed": 0} if "seed" in learner._parameters else {}
-        inspect.signature(function).bind(*arguments, **seed | learner.options)
+def is_learner(value: Any) -> bool:
+    """Whether `value` has a learner's form. It may still fail to load."""
+    if isinstance(value, str):
+        module, colon, name = value.partition(":")
+        is_path = bool(colon) and all(map(str.isidentifier, f"{module}.{name}".split(".")))
+        return value in LEARNERS or is_path
+    return isinstance(value, Mapping) or callable(value) or is_estimator(value)
 
 
-def as_learner(entry: Any, label: str | None = None) -> Learner:
-    """Read a name, a function, or a table with ``name``, ``label`` and options."""
-    options = dict(entry) if isinstance(entry, Mapping) else {"name": entry}
+def as_learner(given: Any, label: str | None = None) -> Learner:
+    """Read any form of a learner. A table has ``name``, an optional ``label``, and options."""
+    options = dict(given) if isinstance(given, Mapping) else {"name": given}
     source, label = options.pop("name", label), options.pop("label", label)
-    if not isinstance(source, str) and not callable(source):
+    if not (isinstance(source, str) or callable(source) or is_estimator(source)):
         raise TypeError(
-            f"a learner must be a name, a function, or a table with a name, got {entry!r}"
+            "a learner must be a name, a function, an estimator, or a table with a name, "
+            f"got {given!r}"
         )
-    name = (
-        source
-        if isinstance(source, str)
-        else getattr(getattr(source, "func", source), "__name__", type(source).__name__)
-    )
-    shown = {
-        key: value if isinstance(value, str) else brief(describe(value), 20)
+    return Learner(str(label or _default_label(source, options)), source, options)
+
+
+def _default_label(source: Any, options: Mapping[str, Any]) -> str:
+    name = source
+    if not isinstance(source, str):
+        name = getattr(getattr(source, "func", source), "__name__", type(source).__name__)
+    settings = ", ".join(
+        f"{key}={value if isinstance(value, str) else brief(describe(value), 20)}"
         for key, value in sorted(options.items())
-    }
-    settings = ", ".join(f"{key}={value}" for key, value in shown.items())
-    label = str(label or (f"{name}({settings})" if options else name))
-    identity = name if name == source and ":" not in name else describe(_resolve(source))
-    spec = brief(f"{identity} {describe(options)}" if options else identity, 200)
-    learner = Learner(label, source, options, spec)
-    try:
-        _check_options(learner)
-    except (TypeError, ValueError) as error:
-        raise type(error)(f"the learner {label!r}: {error}") from error
-    return learner
+    )
+    return f"{name}({settings})" if options else str(name)
 
 
-def check_fit(learner: Learner, n_nodes: int, mechanism: str, is_raw_only: bool) -> None:
-    """Check the options of one of our learners that depend on the data."""
-    options = learner.options if learner.is_own else {}
-    try:
-        forbidden_pairs(options.get("forbidden"), None, n_nodes)
-        if options.get("scores") is not None:
-            per_node("scores", options["scores"], None, n_nodes)
-        if not isinstance(options.get("order", ""), str):
-            locate_nodes("order", as_names("order", options["order"], n_nodes), None, n_nodes)
-        loss = options.get("loss_type", "l2")
-        if loss != "l2" and not (is_raw_only and mechanism in (loss, "logistic")):
-            raise ValueError(f"the {loss} loss needs mechanism = {loss!r} and data = 'raw'")
-    except (TypeError, ValueError) as error:
-        raise type(error)(f"the learner {learner.label!r}: {error}") from error
+def labelled(given: Any) -> list[tuple[Any, str | None]]:
+    """Each of one learner, a list of them or a table of them by label, with its label if any."""
+    if isinstance(given, Mapping):
+        is_one = "name" in given and (isinstance(given["name"], str) or is_learner(given["name"]))
+        return [(given, None)] if is_one else [(one, str(label)) for label, one in given.items()]
+    is_many = (
+        isinstance(given, Iterable)
+        and not isinstance(given, (str, Graph))
+        and not is_learner(given)
+    )
+    return [(one, None) for one in (given if is_many else [given])]

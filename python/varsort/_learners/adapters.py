@@ -2,35 +2,49 @@
 
 from __future__ import annotations
 
+import inspect
+import pkgutil
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from .._graph import Graph
+from .._graph.conventions import from_causal_learn, partly_directed
+from .._graph.inputs import locate_ends, split_edges
+
+# PC hands the options that it does not know to its test, which drops those that it does not know.
+_PC_TESTS = {
+    "kci": ("causallearn.utils.cit:KCI_UInd", "causallearn.utils.cit:KCI_CInd"),
+    "fastkci": ("causallearn.utils.cit:FastKCI_UInd", "causallearn.utils.cit:FastKCI_CInd"),
+    "rcit": ("causallearn.utils.cit:RCIT_UInd", "causallearn.utils.cit:RCIT_CInd"),
+}
 
 
-def _partly_directed(directed: NDArray[Any], undirected: NDArray[Any]) -> Graph:
-    return Graph.from_edges(
-        np.argwhere(directed), len(directed), undirected=np.argwhere(undirected)
-    )
+def parameters_of(*functions: str) -> list[str]:
+    """The named parameters of functions, each given as module:name, other than their data."""
+    return [
+        name
+        for function in functions
+        for name, parameter in inspect.signature(pkgutil.resolve_name(function)).parameters.items()
+        if parameter.kind != parameter.VAR_KEYWORD and name not in ("self", "X", "data")
+    ]
 
 
-def _from_causal_learn(marks: NDArray[Any]) -> Graph:
-    """marks[i, j] is the edge's end at i: -1 for a tail, and 1 for an arrowhead."""
-    return _partly_directed((marks == -1) & (marks.T == 1), (marks != 0) & (marks == marks.T))
+def pc_test_options(options: Mapping[str, Any]) -> list[str]:
+    return ["cache_path", *parameters_of(*_PC_TESTS.get(options.get("indep_test", ""), ()))]
 
 
 def pc(X: NDArray[Any], **options: Any) -> Graph:
     from causallearn.search.ConstraintBased.PC import pc
 
-    return _from_causal_learn(pc(X, **{"show_progress": False, **options}).G.graph)
+    return from_causal_learn(pc(X, **{"show_progress": False, **options}).G.graph)
 
 
 def ges(X: NDArray[Any], **options: Any) -> Graph:
     from causallearn.search.ScoreBased.GES import ges
 
-    return _from_causal_learn(ges(X, **options)["G"].graph)
+    return from_causal_learn(ges(X, **options)["G"].graph)
 
 
 def direct_lingam(X: NDArray[Any], **options: Any) -> Any:
@@ -42,6 +56,11 @@ def direct_lingam(X: NDArray[Any], **options: Any) -> Any:
 def dagma(X: NDArray[Any], **options: Any) -> Any:
     from dagma.linear import DagmaLinear
 
+    # dagma ignores edges, without a word, unless they are a tuple of tuples.
+    for name in "exclude_edges", "include_edges":
+        if options.get(name) is not None:
+            ends = locate_ends(name, split_edges(name, options[name])[0], None, X.shape[1])
+            options[name] = tuple(map(tuple, ends.tolist())) or None
     # fit changes its default list for s in place, which would tie each run to those before it.
     return DagmaLinear("l2").fit(X, **{"s": [1.0, 0.9, 0.8, 0.7, 0.6], **options})
 
@@ -50,14 +69,4 @@ def flop(X: NDArray[Any], lambda_bic: float = 2.0, **options: Any) -> Graph:
     import flopsearch
 
     marks = flopsearch.flop(X, lambda_bic, **(options or {"restarts": 0}))
-    return _partly_directed(marks == 1, marks == 2)
-
-
-# Each adapter, the module that it needs, and the function there whose signature lists its options.
-ADAPTERS: dict[str, tuple[Any, str, str]] = {
-    "pc": (pc, "causallearn.search.ConstraintBased.PC", "pc"),
-    "ges": (ges, "causallearn.search.ScoreBased.GES", "ges"),
-    "direct_lingam": (direct_lingam, "lingam", "DirectLiNGAM"),
-    "dagma": (dagma, "dagma.linear", "DagmaLinear.fit"),
-    "flop": (flop, "flopsearch", "flop"),
-}
+    return partly_directed(marks == 1, marks == 2)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import warnings
-from typing import Any, Literal, TypeAlias, overload
+from typing import TYPE_CHECKING, Annotated, Any, Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from .._ambient import warn
 from .._arguments import as_flag, as_integer, as_real
 from .._data import as_moments
 from .._graph import Graph, wrap
@@ -17,9 +17,10 @@ from .._graph.inputs import is_edge_list, locate_ends, read_parts, split_edges
 from .._graph.names import Names
 from .._graph.parts import arrange
 from .._run import Progress, Run
+from .options import Flag, RunOptions
 
-# The graph, its info, and what to warn of.
-Outcome: TypeAlias = tuple[Graph, dict[str, Any], str | None]
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 INNER_SOLVER = "orthant-wise L-BFGS, preconditioned"
 
@@ -95,9 +96,13 @@ def _why_empty(
     return None
 
 
-def _describe(
-    result: _core.ContinuousResult, names: Names | None, problem: str | None, **details: Any
-) -> Outcome:
+def _deliver(
+    result: _core.ContinuousResult,
+    names: Names | None,
+    problem: str | None,
+    full_output: bool,
+    **details: Any,
+) -> Graph | tuple[Graph, dict[str, Any]]:
     graph = wrap(result.graph, names)
     info = {
         "weights": result.take_weights(),
@@ -111,23 +116,34 @@ def _describe(
             f". The result is a DAG with {graph.n_edges} edges, made from weights with "
             f"h = {result.h:.3g} by dropping {len(info['dropped_edges'])} edges to break cycles"
         )
-    return graph, info, problem
-
-
-def _deliver(outcome: Outcome, full_output: bool) -> Graph | tuple[Graph, dict[str, Any]]:
-    graph, info, problem = outcome
-    if problem is not None:
-        warnings.warn(problem, ConvergenceWarning, stacklevel=3)
+        warn(ConvergenceWarning(problem), stacklevel=3)
     return (graph, info) if full_output else graph
 
 
-@overload
-def notears(X: Any, *, full_output: Literal[False] = False, **options: Any) -> Graph: ...
+class NotearsOptions(RunOptions, total=False):
+    lambda1: Annotated[float, Flag(float, "default: 0.1")]
+    loss_type: Annotated[str, Flag(str, "l2 (default), logistic or poisson")]
+    max_iter: Annotated[int, Flag(int)]
+    h_tol: Annotated[float, Flag(float)]
+    rho_max: Annotated[float, Flag(float)]
+    w_threshold: Annotated[float, Flag(float, "drop smaller weights (default: 0.3)")]
+    forbidden: Annotated[Any, Flag(None, "a graph of the edges to rule out")]
+    time_limit: Annotated[float | None, Flag(float, "in seconds")]
+
+
 @overload
 def notears(
-    X: Any, *, full_output: Literal[True], **options: Any
+    X: Any, *, full_output: Literal[False] = False, **options: Unpack[NotearsOptions]
+) -> Graph: ...
+@overload
+def notears(
+    X: Any, *, full_output: Literal[True], **options: Unpack[NotearsOptions]
 ) -> tuple[Graph, dict[str, Any]]: ...
-def notears(  # type: ignore[misc]
+@overload
+def notears(
+    X: Any, *, full_output: bool, **options: Unpack[NotearsOptions]
+) -> Graph | tuple[Graph, dict[str, Any]]: ...
+def notears(
     X: Any,
     *,
     lambda1: float = 0.1,
@@ -172,35 +188,29 @@ def notears(  # type: ignore[misc]
         Always a DAG. Unless ``stop_reason`` is "converged", a `ConvergenceWarning` says why not.
     """
     full_output = as_flag("full_output", full_output)
-    options = {
-        "lambda1": as_real("lambda1", lambda1),
-        "loss_type": loss_type,
-        "max_iter": as_integer("max_iter", max_iter),
-        "h_tol": as_real("h_tol", h_tol),
-        "rho_max": as_real("rho_max", rho_max),
-        "w_threshold": as_real("w_threshold", w_threshold),
-        "forbidden": forbidden,
-        "time_limit": None if time_limit is None else as_real("time_limit", time_limit),
-    }
-    return _deliver(solve_notears(X, Run(n_threads, progress), options), full_output)
-
-
-def solve_notears(X: Any, run: Run, changes: dict[str, Any]) -> Outcome:
-    """`notears`, with the warning's text as a result. Catching warnings is not thread-safe."""
-    options = dict(notears.__kwdefaults__ or {}) | changes
-    forbidden = options["forbidden"]
-    with run:
+    with Run(n_threads, progress) as run:
         moments, names = as_moments(X, run)
-        pairs = forbidden_pairs(forbidden, names, moments.n_nodes)
-        result = _core.notears(moments, run.core(names), **options | {"forbidden": pairs})
+        result = _core.notears(
+            moments,
+            run.core(names),
+            lambda1=as_real("lambda1", lambda1),
+            loss_type=loss_type,
+            max_iter=as_integer("max_iter", max_iter),
+            h_tol=as_real("h_tol", h_tol),
+            rho_max=as_real("rho_max", rho_max),
+            w_threshold=as_real("w_threshold", w_threshold),
+            forbidden=forbidden_pairs(forbidden, names, moments.n_nodes),
+            time_limit=None if time_limit is None else as_real("time_limit", time_limit),
+        )
     reason = _STOPPED_SHORT.get(result.stop_reason)
     problem = reason and f"NOTEARS stopped short: {reason}"
     if problem is None and forbidden is None:
         problem = _why_empty("NOTEARS", result, moments, names, "lambda1 or w_threshold")
-    return _describe(
+    return _deliver(
         result,
         names,
         problem,
+        full_output,
         n_rounds=result.n_rounds,
         n_evaluations=result.n_evaluations,
         rho=result.rho,
@@ -209,13 +219,28 @@ def solve_notears(X: Any, run: Run, changes: dict[str, Any]) -> Outcome:
     )
 
 
-@overload
-def golem(X: Any, *, full_output: Literal[False] = False, **options: Any) -> Graph: ...
+class GolemOptions(RunOptions, total=False):
+    equal_variances: Annotated[bool, Flag(bool, "default: yes")]
+    lambda1: Annotated[float | None, Flag(float)]
+    lambda2: Annotated[float, Flag(float)]
+    learning_rate: Annotated[float, Flag(float)]
+    n_steps: Annotated[int, Flag(int, "default: 100000")]
+    w_threshold: Annotated[float, Flag(float, "drop smaller weights (default: 0.3)")]
+
+
 @overload
 def golem(
-    X: Any, *, full_output: Literal[True], **options: Any
+    X: Any, *, full_output: Literal[False] = False, **options: Unpack[GolemOptions]
+) -> Graph: ...
+@overload
+def golem(
+    X: Any, *, full_output: Literal[True], **options: Unpack[GolemOptions]
 ) -> tuple[Graph, dict[str, Any]]: ...
-def golem(  # type: ignore[misc]
+@overload
+def golem(
+    X: Any, *, full_output: bool, **options: Unpack[GolemOptions]
+) -> Graph | tuple[Graph, dict[str, Any]]: ...
+def golem(
     X: Any,
     *,
     equal_variances: bool = True,
@@ -264,13 +289,13 @@ def golem(  # type: ignore[misc]
             w_threshold=as_real("w_threshold", w_threshold),
         )
     problem = f"GOLEM's objective overflowed after {result.n_steps} steps; lower learning_rate"
-    outcome = _describe(
+    return _deliver(
         result,
         names,
         problem
         if result.overflowed
         else _why_empty("GOLEM", result, moments, names, "n_steps, lambda1 or w_threshold"),
+        full_output,
         n_steps=result.n_steps,
         stop_reason="overflow" if result.overflowed else "n_steps",
     )
-    return _deliver(outcome, full_output)

@@ -2,22 +2,38 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, overload
+from typing import TYPE_CHECKING, Annotated, Any, Literal, overload
 
 from .. import _core
 from .._arguments import Seed, as_flag, as_integer, as_seed
 from .._data import as_moments
 from .._graph import Graph, wrap
 from .._run import Progress, Run
+from .options import Flag, RunOptions
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
-@overload
-def greedy_search(X: Any, *, full_output: Literal[False] = False, **options: Any) -> Graph: ...
+class GreedySearchOptions(RunOptions, total=False):
+    score: Annotated[str, Flag(str, "mse (default) or relative_mse")]
+    max_edges: Annotated[int | None, Flag(int)]
+    seed: Annotated[Seed, Flag(int, "breaks ties")]
+
+
 @overload
 def greedy_search(
-    X: Any, *, full_output: Literal[True], **options: Any
+    X: Any, *, full_output: Literal[False] = False, **options: Unpack[GreedySearchOptions]
+) -> Graph: ...
+@overload
+def greedy_search(
+    X: Any, *, full_output: Literal[True], **options: Unpack[GreedySearchOptions]
 ) -> tuple[Graph, dict[str, Any]]: ...
-def greedy_search(  # type: ignore[misc]
+@overload
+def greedy_search(
+    X: Any, *, full_output: bool, **options: Unpack[GreedySearchOptions]
+) -> Graph | tuple[Graph, dict[str, Any]]: ...
+def greedy_search(
     X: Any,
     *,
     score: str = "mse",

@@ -2,33 +2,54 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, overload
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, Annotated, Any, Literal, overload
 
 import numpy as np
 
 from .. import _core
-from .._arguments import Seed, as_choice, as_flag, as_real, as_seed
+from .._arguments import Seed, as_flag, as_real, as_seed
 from .._data import as_moments
 from .._graph import Graph, wrap
 from .._graph.arrays import per_node
 from .._graph.names import as_names, locate_nodes
 from .._run import Progress, Run
+from .options import Flag, RunOptions
 
-ORDERS = tuple(
-    sign + name for sign in ("", "-") for name in ("variance", "r2", "relatives", "random")
-)
+if TYPE_CHECKING:
+    from collections.abc import Hashable, Iterable
+from typing_extensions import Unpack
 
 
-@overload
-def sortnregress(X: Any, *, full_output: Literal[False] = False, **options: Any) -> Graph: ...
+class SortnregressOptions(RunOptions, total=False):
+    order: Annotated[
+        str | Iterable[Hashable],
+        Flag(str, "a score, such as variance (default) or r2, or random; --order=-r2 reverses"),
+    ]
+    scores: Any
+    selection: Annotated[str, Flag(str, "adaptive-bic (default), bic-2021 or ols")]
+    threshold: Annotated[float, Flag(float, "drop smaller weights")]
+    refit: Annotated[bool, Flag(bool, "replace the weights by least squares")]
+    seed: Annotated[Seed, Flag(int, "breaks ties")]
+    full_path: bool
+
+
 @overload
 def sortnregress(
-    X: Any, *, full_output: Literal[True], **options: Any
+    X: Any, *, full_output: Literal[False] = False, **options: Unpack[SortnregressOptions]
+) -> Graph: ...
+@overload
+def sortnregress(
+    X: Any, *, full_output: Literal[True], **options: Unpack[SortnregressOptions]
 ) -> tuple[Graph, dict[str, Any]]: ...
-def sortnregress(  # type: ignore[misc]
+@overload
+def sortnregress(
+    X: Any, *, full_output: bool, **options: Unpack[SortnregressOptions]
+) -> Graph | tuple[Graph, dict[str, Any]]: ...
+def sortnregress(
     X: Any,
     *,
-    order: Any = "variance",
+    order: str | Iterable[Hashable] = "variance",
     scores: Any = None,
     selection: str = "adaptive-bic",
     threshold: float = 0.0,
@@ -71,7 +92,7 @@ def sortnregress(  # type: ignore[misc]
     is_named = isinstance(order, str)
     if scores is not None and not (is_named and order == "variance"):
         raise ValueError(f"give order or scores, not both; got order={order!r}")
-    rule = as_choice("order", order, ORDERS) if is_named else "variance"
+    rule = order if isinstance(order, str) else "variance"
     with Run(n_threads, progress) as run:
         moments, names = as_moments(X, run)
         if scores is not None:
@@ -85,9 +106,9 @@ def sortnregress(  # type: ignore[misc]
         result = _core.sortnregress(
             moments,
             run.core(names),
-            order=rule.lstrip("-"),
+            order=rule.removeprefix("-"),
             scores=scores,
-            reverse=rule[0] == "-",
+            reverse=rule.startswith("-"),
             selection=selection,
             threshold=as_real("threshold", threshold),
             refit=as_flag("refit", refit),
@@ -102,3 +123,8 @@ def sortnregress(  # type: ignore[misc]
         "screened": result.screened,
         "used_qr": result.used_qr,
     }
+
+
+def empty_graph(X: Any) -> Graph:
+    moments, names = as_moments(X, Run(1))
+    return Graph.from_edges([], names or moments.n_nodes)

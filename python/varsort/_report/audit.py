@@ -1,20 +1,22 @@
-"""An audit's result, and its stored form."""
+"""The audit as users get it: its record, with every way to show and store it."""
 
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
-from .._audit.records import Finding, Result
+from .._arguments import Seed
+from .._audit.records import AuditRecord, Finding, Result
+from .._audit.run import examine
 from .._files.paths import PathLike, reading, write_text
+from .._run import Progress, Run
 from . import audit_tables as tables
 
 FORMAT_VERSION = 1
 
 
-@dataclass(repr=False)
-class Audit:
+class Audit(AuditRecord):
     """What `audit` found. Print it for a table. Figures that are undefined are None.
 
     Attributes
@@ -33,37 +35,6 @@ class Audit:
         For each method and form of the data: ``method``, ``kind``, ``data``, ``shd``, ``sid``,
         ``precision``, ``recall``, ``f1``, ``spread``, ``n_runs``, ``note``.
     """
-
-    varsortability: float | None
-    varsortability_interval: list[float] | None
-    cev_sortability: float | None
-    measure: str
-    gameable: bool
-    too_small: bool
-    verdict: list[str]
-    findings: dict[str, Finding]
-    results: list[Result]
-    n_samples: int
-    n_nodes: int
-    n_edges: int
-    is_standardized: bool
-    # What the plots show. Nodes go by position.
-    names: list[str]
-    causal_order: list[int] | None
-    standard_deviations: list[float]
-    r2_scores: list[float] | None
-    true_edges: list[list[int]]
-    estimated_edges: dict[str, list[list[int]]]
-    seed: int
-    version: str
-
-    def result(self, method: str, data: str = "raw") -> Result:
-        """The entry of `results` for a method, on "raw" or "standardized" data."""
-        for result in self.results:
-            if (result.method, result.data) == (method, data):
-                return result
-        known = list(dict.fromkeys(result.method for result in self.results))
-        raise KeyError(f"no result for {method!r} on {data} data; the methods are {known}")
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as plain values, with a ``format_version``."""
@@ -106,7 +77,7 @@ class Audit:
 
     def plot(self) -> Any:
         """A Matplotlib figure with all the plots of `varsort.plot` for this audit."""
-        from ..plot import overview
+        from .audit_plots import overview
 
         return overview(self)
 
@@ -123,6 +94,41 @@ def _saved(text: str, path: PathLike | None) -> str:
     if path is not None:
         write_text(path, text)
     return text
+
+
+def audit(
+    X: Any,
+    graph: Any,
+    *,
+    learners: Any = None,
+    notears: bool | None = None,
+    seed: Seed = 0,
+    n_threads: int | None = None,
+    progress: Progress = False,
+) -> Audit:
+    """Find out whether a benchmark can be gamed, and whether your method beats the games.
+
+    Parameters
+    ----------
+    X : (n, d) data or Covariance
+    graph : Graph or any graph input
+        The truth. If it is cyclic, the audit uses what is defined.
+    learners : learners, or a mapping from labels to them, optional
+        A learner is a name, a function, "module:function", an estimator, or a table with ``name``
+        and options. It runs, seeded, on a copy of the raw and then of the standardized data. If it
+        fails, that is reported and the rest go on. A label may also map to a finished estimate:
+        any graph input, or a file's path.
+    notears : bool, optional
+        By default NOTEARS runs up to 100 nodes, for at most 10 seconds on each form of the data.
+        True lifts both limits, and False leaves it out.
+    seed : int
+
+    Returns
+    -------
+    Audit
+    """
+    with Run(n_threads, progress) as run:
+        return Audit(**vars(examine(X, graph, learners, notears, seed, run)))
 
 
 def read_audit(path: PathLike) -> Audit:

@@ -3,69 +3,61 @@
 from __future__ import annotations
 
 from textwrap import fill
-from typing import TYPE_CHECKING
 
-from .._audit.records import METRICS, Result
+from .._audit.records import AUDITED, AuditRecord, Result
+from .._evaluate.metrics import Metric
+from .._evaluate.scores import GAMES, SCORES
 from .._graph.names import list_names
-from .text import UNDEFINED, TextTable, figure, markdown_text, printable
-
-if TYPE_CHECKING:
-    from .audit import Audit
-
-_TITLES = {
-    "scale": "scale (varsortability)",
-    "r2": "R²",
-    "relatives": "graph shape (relatives)",
-    "column_order": "column order",
-}
+from .._text import printable
+from .text import UNDEFINED, TextTable, figure, markdown_text
 
 
-def headline(audit: Audit) -> str:
+def headline(audit: AuditRecord) -> str:
     return f"{audit.n_nodes} nodes, {audit.n_edges} edges, {audit.n_samples} samples"
 
 
-def findings_table(audit: Audit) -> TextTable:
+def findings_table(audit: AuditRecord) -> TextTable:
     rows = []
     for name, finding in audit.findings.items():
         interval = audit.varsortability_interval if name == "scale" else None
         rows.append(
             [
-                _TITLES[name],
+                GAMES[name].title,
                 figure(finding.sortability, 3),
                 "{:.3f} to {:.3f}".format(*interval) if interval else "",
                 figure(finding.p_adjusted, 3),
                 UNDEFINED if finding.sortability is None else "yes" if finding.gameable else "no",
             ]
         )
-    rows.append(["CEV (needs the true graph)", figure(audit.cev_sortability, 3), "", "", ""])
+    rows.append([SCORES["cev"].title, figure(audit.cev_sortability, 3), "", "", ""])
     return TextTable(["Sorted by", "Sortability", "95% interval", "p (Holm)", "Exploited"], rows)
 
 
-def _cell(result: Result, metric: str) -> str:
-    spread = result.spread.get(metric)
-    digits = 2 if metric not in ("shd", "sid") else int(spread is not None and spread < 100)
-    return figure(getattr(result, metric), digits) + (
+def _cell(result: Result, metric: Metric) -> str:
+    spread = result.spread.get(metric.name)
+    digits = int(spread is not None and spread < 100) if metric.is_count else 2
+    return figure(getattr(result, metric.name), digits) + (
         "" if spread is None else f" ± {spread:.{digits}f}"
     )
 
 
-def results_table(audit: Audit) -> TextTable:
+def results_table(audit: AuditRecord) -> TextTable:
     rows = [
         [
             result.method,
             "as given" if result.kind == "estimate" else result.data,
-            *(_cell(result, metric) for metric in METRICS),
+            *(_cell(result, metric) for metric in AUDITED),
         ]
         for result in sorted(audit.results, key=lambda result: result.data)
     ]
-    return TextTable(["Method", "Data", "SHD", "SID", "Precision", "Recall", "F1"], rows, 2)
+    return TextTable(["Method", "Data", *(metric.title for metric in AUDITED)], rows, 2)
 
 
-def notes(audit: Audit) -> list[str]:
+def notes(audit: AuditRecord) -> list[str]:
     subjects: dict[str, list[str]] = {}
     for name, finding in audit.findings.items():
         if finding.note:
-            subjects.setdefault(finding.note, []).append(_TITLES[name])
+            subjects.setdefault(finding.note, []).append(GAMES[name].title)
     for result in audit.results:
         if result.note:
             subjects.setdefault(result.note, []).append(f"{result.method} ({result.data})")
@@ -77,7 +69,7 @@ def notes(audit: Audit) -> list[str]:
     return [f"{'; '.join(names)}: {note}" for note, names in subjects.items()]
 
 
-def terminal(audit: Audit) -> str:
+def terminal(audit: AuditRecord) -> str:
     def paragraphs(texts: list[str]) -> str:
         return "\n".join(
             fill(
@@ -96,7 +88,7 @@ def terminal(audit: Audit) -> str:
     return "\n\n".join([*parts, "Verdict\n" + paragraphs(audit.verdict)])
 
 
-def markdown(audit: Audit) -> str:
+def markdown(audit: AuditRecord) -> str:
     parts = [headline(audit), findings_table(audit).markdown(), results_table(audit).markdown()]
     for title, texts in ("Notes", notes(audit)), ("Verdict", audit.verdict):
         if texts:
@@ -104,7 +96,7 @@ def markdown(audit: Audit) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def latex(audit: Audit) -> str:
+def latex(audit: AuditRecord) -> str:
     return (
         f"% {headline(audit)}\n{findings_table(audit).latex()}\n\n{results_table(audit).latex()}\n"
     )

@@ -5,14 +5,12 @@ from __future__ import annotations
 import base64
 import io
 import warnings
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
+from .._audit.records import AuditRecord
 from . import audit_tables as tables
-
-if TYPE_CHECKING:
-    from .audit import Audit
 
 _TEMPLATES = Environment(
     loader=PackageLoader("varsort._report", "templates"),
@@ -22,19 +20,19 @@ _TEMPLATES = Environment(
 )
 
 
-def _render(template: str, audit: Audit, **more: Any) -> str:
+def _render(template: str, audit: AuditRecord, **more: Any) -> str:
     return _TEMPLATES.get_template(template).render(audit=audit, tables=tables, **more)
 
 
-def fragment(audit: Audit) -> str:
+def fragment(audit: AuditRecord) -> str:
     return _render("fragment.html", audit)
 
 
-def page(audit: Audit) -> str:
+def page(audit: AuditRecord) -> str:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    from ..plot import panels
+    from .audit_plots import panels
 
     images = []
     for title, height, draw in panels(audit):

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
+from .._text import printable
+
 UNDEFINED = "–"
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -28,13 +30,6 @@ _LATEX = {
 def figure(value: float | None, digits: int, style: str = "f") -> str:
     """A number for a table. None and NaN are undefined."""
     return UNDEFINED if value is None or math.isnan(value) else f"{value:.{digits}{style}}"
-
-
-def printable(text: str) -> str:
-    """Control characters would move a terminal's cursor, or break a table's row."""
-    if text.isprintable():
-        return text
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
 def markdown_text(text: str) -> str:

@@ -1,1 +1,12 @@
 """The experiments of Reisach, Seiler and Weichwald (NeurIPS 2021), and two beyond them."""
+
+# Each part's function. They load Matplotlib, which the other commands should not wait for.
+PARTS = {
+    "tables": "varsortability:tables",
+    "learners": "contests:learners",
+    "adapters": "contests:adapters",
+    "chains": "chains:along_chains",
+    "greedy": "contests:greedy",
+    "scalings": "scalings:scalings",
+    "sizes": "varsortability:sizes",
+}

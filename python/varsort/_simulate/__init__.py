@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,18 @@ from .._graph.inputs import read_parts
 from .._graph.names import Names, as_names, locate_nodes, unless_positions
 from .._graph.parts import arrange
 from .._run import Progress, Run
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class ModelOptions(TypedDict, total=False):
+    mechanism: str
+    weights: float | tuple[float, float]
+    noise: str
+    noise_std: float | tuple[float, float]
+    scaling: str
+    signs: str | None
 
 
 class Model:
@@ -201,7 +213,7 @@ def simulate(
     seed: Seed = None,
     n_threads: int | None = None,
     progress: Progress = False,
-    **model_options: Any,
+    **model_options: Unpack[ModelOptions],
 ) -> tuple[NDArray[np.float64], Graph]:
     """Call `random_dag`, `random_model` and `Model.sample` with one seed.
 

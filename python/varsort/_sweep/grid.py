@@ -5,55 +5,36 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import _core
-from .._arguments import as_choice, as_integer, as_range, as_real
-from .._evaluate.learners import Learner, as_learner, check_fit
+from .._arguments import as_choice, as_integer, as_real
+from .._evaluate.checks import blaming, check_nodes, check_options
+from .._evaluate.data_set import FORMS
+from .._evaluate.describe import digest
+from .._evaluate.learners import Learner, as_learner, labelled
+from .._evaluate.scores import SORTABILITIES
+from .._evaluate.sources import SETTINGS, Simulation, check_simulations
 from .._files.paths import reading
-from .._graph import Graph
-from .._simulate import random_dag, random_model
-from .identity import digest
+from .identity import Identity, identify
 
 if sys.version_info >= (3, 11):
     import tomllib
 else:
     import tomli as tomllib
 
-SORTABILITIES = ("varsortability", "r2_sortability", "cev_sortability", "relatives_sortability")
-DATA_FORMS = ("raw", "standardized")
-
-
-class Setting(NamedTuple):
-    """How one kind of data set is simulated."""
-
-    kind: str = "er"
-    n_nodes: int = 50
-    edges_per_node: float = 2.0
-    mechanism: str = "linear"
-    weights: tuple[float, float] = (0.5, 2.0)
-    noise: str = "gauss"
-    noise_std: tuple[float, float] = (1.0, 1.0)
-    scaling: str = "raw"
-    n_samples: int = 1000
-    base_seed: int = 0
-
-    def model_options(self) -> dict[str, Any]:
-        return {
-            name: getattr(self, name)
-            for name in ("mechanism", "weights", "noise", "noise_std", "scaling")
-        }
+# Stored ids have these for a grid that asks for every sortability, however many there are now.
+_ALL_IN_IDS = ("varsortability", "r2_sortability", "cev_sortability", "relatives_sortability")
 
 
 class Cell(NamedTuple):
     """One data set."""
 
-    setting: Setting
+    source: Simulation
     repetition: int
     seed: int
 
@@ -72,45 +53,54 @@ class Plan:
     """What every worker needs to know."""
 
     learners: list[Learner]
+    identities: list[Identity]
     sortabilities: tuple[str, ...]
     time_limit: float | None
 
 
 @dataclass(frozen=True)
 class Grid:
-    settings: list[Setting]
+    sources: list[Simulation]
     repetitions: int
     data: tuple[str, ...]
     plan: Plan
 
     def __len__(self) -> int:
         return (
-            len(self.settings) * self.repetitions * len(self.data) * max(len(self.plan.learners), 1)
+            len(self.sources) * self.repetitions * len(self.data) * max(len(self.plan.learners), 1)
         )
 
+    def _describe_run(self, data: str, learner: int | None, spec: str | None = None) -> str:
+        plan, entrant = self.plan, None
+        if learner is not None:
+            entrant = [plan.learners[learner].label, spec or plan.identities[learner].spec]
+        is_all = plan.sortabilities == tuple(SORTABILITIES)
+        return json.dumps(
+            [data, entrant, _ALL_IN_IDS if is_all else plan.sortabilities, plan.time_limit]
+        )
+
+    def run_id(self, cell: Cell, data: str, learner: int, spec: str) -> str:
+        """The id that a run had while its learner had another spec."""
+        return _run_id(cell, self._describe_run(data, learner, spec))
+
     def items(self) -> Iterator[Item]:
-        """Stored results depend on these seeds and ids: how they are made is part of the format."""
-        plan = self.plan
-        entrants: dict[int | None, Any] = {
-            i: [one.label, one.spec] for i, one in enumerate(plan.learners)
-        }
+        learners: Iterable[int | None] = range(len(self.plan.learners)) or [None]
         runs = [
-            (data, index, json.dumps([data, learner, plan.sortabilities, plan.time_limit]))
-            for data in self.data
-            for index, learner in (entrants or {None: None}).items()
+            (data, one, self._describe_run(data, one)) for data in self.data for one in learners
         ]
-        for setting in self.settings:
-            text = json.dumps(setting)
+        for source in self.sources:
             for repetition in range(self.repetitions):
-                key = f"{text} {repetition}"
-                # 48 bits survive R's and a spreadsheet's doubles.
-                cell = Cell(setting, repetition, int(digest(key, 6), 16))
-                for data, index, run in runs:
-                    yield Item("r" + digest(key + run, 10), cell, data, index)
+                cell = Cell(source, repetition, source.seed_of(repetition))
+                for data, learner, run in runs:
+                    yield Item(_run_id(cell, run), cell, data, learner)
 
 
-_SETTING_KEYS = (*Setting._fields[:-1], "seed")
-_KEYS = (*_SETTING_KEYS, "blocks", "repetitions", "data", "learners", "sortabilities", "time_limit")
+def _run_id(cell: Cell, run: str) -> str:
+    """Stored results depend on these ids: how they are made is part of the format."""
+    return "r" + digest(f"{cell.source.key} {cell.repetition}{run}", 10)
+
+
+_OTHER_KEYS = ("blocks", "repetitions", "data", "learners", "sortabilities", "time_limit")
 
 
 def _listed(key: str, value: Any) -> list[Any]:
@@ -124,7 +114,7 @@ def _listed(key: str, value: Any) -> list[Any]:
 
 def _values(key: str, given: Any) -> list[Any]:
     values = _listed(key, given)
-    if key in ("weights", "noise_std"):
+    if SETTINGS[key].is_range:
         is_pair = len(values) == 2 and not any(isinstance(value, (list, tuple)) for value in values)
         if is_pair and key == "noise_std" and not isinstance(given, tuple):
             low, high = values
@@ -132,48 +122,30 @@ def _values(key: str, given: Any) -> list[Any]:
                 f"noise_std = {given} could be a range or two levels; write [[{low}, {high}]] for "
                 f"the range, or [[{low}, {low}], [{high}, {high}]] for the levels"
             )
-        return [as_range(key, value) for value in ([values] if is_pair else values)]
-    if key in ("n_nodes", "n_samples", "seed"):
-        return [as_integer(key, value) for value in values]
-    if key == "edges_per_node":
-        return [as_real(key, value) for value in values]
-    if not all(isinstance(value, str) for value in values):
-        raise TypeError(f"{key} must be a name or a list of names, got {given!r}")
-    return values
+        values = [values] if is_pair else values
+    return [SETTINGS[key].read(key, value) for value in values]
 
 
-def _settings(block: Mapping[str, Any]) -> Iterator[Setting]:
-    pairs = zip(_SETTING_KEYS, Setting(), strict=True)
-    for values in product(*(_values(key, block.get(key, default)) for key, default in pairs)):
-        setting = Setting(*values)
-        yield setting._replace(edges_per_node=1.0) if setting.kind == "chain" else setting
+def _simulations(block: Mapping[str, Any]) -> Iterator[Simulation]:
+    given = {key: _values(key, block[key]) for key in SETTINGS if key in block}
+    for values in product(*given.values()):
+        yield Simulation(dict(zip(given, values, strict=True)))
 
 
-def _check(settings: list[Setting]) -> None:
-    edge, graphs = Graph.from_edges([(0, 1)], 2), set()
-    models: list[dict[str, Any]] = []
-    for setting in settings:
-        if setting.n_samples < 3:
-            raise ValueError(f"n_samples must be at least 3, got {setting.n_samples}")
-        _core.require_sample_fits(setting.n_samples, setting.n_nodes)
-        if setting[:3] not in graphs:
-            graphs.add(setting[:3])
-            random_dag(setting.n_nodes, setting.edges_per_node, kind=setting.kind)
-        if setting.model_options() not in models:
-            models.append(setting.model_options())
-            try:
-                random_model(edge, **models[-1])
-            except ValueError as error:
-                raise ValueError(f"for {models[-1]}: {error}") from error
+def _check_fit(learner: Learner, sources: list[Simulation], is_raw_only: bool) -> None:
+    for n_nodes in {source.settings["n_nodes"] for source in sources}:
+        check_nodes(learner, None, n_nodes)
+    loss = learner.options.get("loss_type", "l2") if learner.is_own else "l2"
+    mechanisms = {source.settings["mechanism"] for source in sources}
+    if loss != "l2" and not (is_raw_only and mechanisms <= {loss, "logistic"}):
+        with blaming(learner):
+            raise ValueError(f"the {loss} loss needs mechanism = {loss!r} and data = 'raw'")
 
 
 def _learners(given: Any) -> list[Learner]:
-    if isinstance(given, Mapping) and "name" not in given:
-        learners = [as_learner(entry, label) for label, entry in given.items()]
-    else:
-        learners = [
-            as_learner(entry) for entry in (given if isinstance(given, (list, tuple)) else [given])
-        ]
+    learners = [as_learner(one, label) for one, label in labelled(given)]
+    for learner in learners:
+        check_options(learner)
     labels = [learner.label for learner in learners]
     for label in labels:
         if labels.count(label) > 1:
@@ -181,24 +153,24 @@ def _learners(given: Any) -> list[Learner]:
     return learners
 
 
-def _subset(key: str, given: Any, choices: tuple[str, ...]) -> tuple[str, ...]:
+def _subset(key: str, given: Any, choices: Collection[str]) -> tuple[str, ...]:
     chosen = {as_choice(key, value, choices) for value in _listed(key, given)}
     return tuple(choice for choice in choices if choice in chosen)
 
 
 def _from_mapping(grid: Mapping[str, Any]) -> Grid:
     for key in grid:
-        as_choice("a grid's key", key, _KEYS)
+        as_choice("a grid's key", key, [*SETTINGS, *_OTHER_KEYS])
     blocks = _listed("blocks", grid.get("blocks", {}))
     for block in blocks:
         if not isinstance(block, Mapping):
             raise TypeError(f"blocks must be tables of simulation settings, got {block!r}")
         for key in block:
-            as_choice("a block's key", key, _SETTING_KEYS)
-    settings = list(
-        dict.fromkeys(setting for block in blocks for setting in _settings({**grid, **block}))
+            as_choice("a block's key", key, SETTINGS)
+    sources = list(
+        dict.fromkeys(one for block in blocks for one in _simulations({**grid, **block}))
     )
-    _check(settings)
+    check_simulations(sources)
     repetitions = as_integer("repetitions", grid.get("repetitions", 10))
     if repetitions < 1:
         raise ValueError(f"repetitions must be at least 1, got {repetitions}")
@@ -208,17 +180,14 @@ def _from_mapping(grid: Mapping[str, Any]) -> Grid:
     if time_limit is not None and not 0 < time_limit < 1e6:
         raise ValueError(f"time_limit must be between 0 and 1e6 seconds, got {time_limit}")
     sortabilities = _subset(
-        "sortabilities", grid.get("sortabilities", SORTABILITIES), SORTABILITIES
+        "sortabilities", grid.get("sortabilities", list(SORTABILITIES)), SORTABILITIES
     )
-    plan = Plan(
-        _learners(grid.get("learners", ["sortnregress", "random"])), sortabilities, time_limit
-    )
-    data = _subset("data", grid.get("data", DATA_FORMS), DATA_FORMS)
-    for learner, shape in product(
-        plan.learners, {(one.n_nodes, one.mechanism) for one in settings}
-    ):
-        check_fit(learner, *shape, data == ("raw",))
-    return Grid(settings, repetitions, data, plan)
+    learners = _learners(grid.get("learners", ["sortnregress", "random"]))
+    data = _subset("data", grid.get("data", FORMS), FORMS)
+    for learner in learners:
+        _check_fit(learner, sources, data == ("raw",))
+    plan = Plan(learners, list(map(identify, learners)), sortabilities, time_limit)
+    return Grid(sources, repetitions, data, plan)
 
 
 def as_grid(grid: Any) -> Grid:

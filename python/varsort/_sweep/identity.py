@@ -1,96 +1,173 @@
-"""Text that tells two learners apart, and is the same in every process."""
+"""What tells a learner from another, and from its own earlier versions, in a results file.
+
+The rule is that a learner is everything that it is made of. That is its pickle, in which the user's
+own functions, classes and modules stand by value, and the files that they import or name. An
+installed package stands by its name, and its version is recorded beside the rows.
+"""
 
 from __future__ import annotations
 
-import hashlib
-import inspect
-import json
-from collections.abc import Mapping
+import copyreg
+import dis
+import io
+import pickle
+import random
+import sys
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import fields, is_dataclass
-from functools import partial
-from types import CodeType
-from typing import Any
+from pathlib import Path, PurePath
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._graph import Graph
-from .._graph.arrays import comes_from
+from .. import __version__
+from .._evaluate.describe import brief, describe, digest
+from .._evaluate.learners import Learner
+from .modules import Imports
 
-_MOST_DEPTH = 6
+#: In a spec, this comes before the digest of the user's code.
+CODE_MARK = "@"
+_SCRIPT_SUFFIXES = (".py", ".r", ".jl", ".sh", ".toml", ".yaml", ".yml", ".json", ".ini", ".cfg")
+# Each run seeds these, so their state is no part of a learner.
+_GLOBAL_GENERATORS = (random.random.__self__, np.random.rand.__self__)  # type: ignore[attr-defined]
+# Python keeps these in a class for itself.
+_BOOKKEEPING = {"__dict__", "__weakref__", "__module__", "__slotnames__", "__firstlineno__"}
 
 
-def digest(text: str | bytes, size: int) -> str:
-    data = text.encode() if isinstance(text, str) else text
-    return hashlib.blake2b(data, digest_size=size).hexdigest()
+class Identity(NamedTuple):
+    spec: str
+    #: varsort's, and then those of the packages that the learner uses.
+    version: str
+    #: The digest of each of the user's modules, for workers to check their own against.
+    modules: dict[str, str]
 
 
-def brief(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[:most]}...#{digest(text, 6)}"
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _instructions(constant)
 
 
-def _global_names(code: CodeType) -> set[str]:
-    inner = (
-        _global_names(constant) for constant in code.co_consts if isinstance(constant, CodeType)
+class _Recorder(pickle.Pickler):
+    """Pickles for a digest: the bytes are the same in every process, and cannot be loaded."""
+
+    def __init__(self, stream: io.BytesIO, imports: Imports) -> None:
+        super().__init__(stream, protocol=4)
+        self._imports = imports
+        self._numbers: dict[int, int] = {}
+        self._definitions: list[Any] = []
+        self.file_names: set[str] = set()
+
+    def record(self, value: Any) -> None:
+        self.dump(value)
+        # The list grows as it is read.
+        for definition in self._definitions:
+            self.dump(self._contents(definition))
+
+    def _contents(self, definition: Any) -> Any:
+        if isinstance(definition, ModuleType):
+            return {name: part for name, part in vars(definition).items() if name[:2] != "__"}
+        if isinstance(definition, type):
+            parts = {
+                name: part for name, part in vars(definition).items() if name not in _BOOKKEEPING
+            }
+            return definition.__name__, definition.__bases__, parts
+        names, module = [], ""
+        for step in _instructions(definition.__code__):
+            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval[:2] != "__":
+                names.append(step.argval)
+            elif step.opname == "IMPORT_NAME":
+                self._imports.add(module := step.argval)
+            elif step.opname == "IMPORT_FROM":
+                self._imports.add(f"{module}.{step.argval}")
+        used = {name: definition.__globals__.get(name) for name in names}
+        defaults = definition.__defaults__, definition.__kwdefaults__
+        return definition.__code__, defaults, _closure(definition), vars(definition), used
+
+    def persistent_id(self, value: Any) -> Any:
+        if isinstance(value, (str, PurePath)):
+            if str(value).lower().endswith(_SCRIPT_SUFFIXES):
+                self.file_names.add(str(value))
+            # Pickles tell equal strings apart by their addresses.
+            return sys.intern(value) if type(value) is str else None
+        if type(value) in (set, frozenset):
+            return sorted(value, key=describe)
+        if isinstance(value, CodeType):
+            return [value.co_code, list(value.co_consts), list(value.co_names + value.co_varnames)]
+        if not isinstance(value, (FunctionType, type, ModuleType)):
+            return "generator" if any(value is one for one in _GLOBAL_GENERATORS) else None
+        if isinstance(value, FunctionType):
+            home = value.__globals__.get("__name__")
+        else:
+            home = value.__name__ if isinstance(value, ModuleType) else value.__module__
+        if self._imports.add(str(home)):
+            if id(value) not in self._numbers:
+                self._numbers[id(value)] = len(self._definitions)
+                self._definitions.append(value)
+            return self._numbers[id(value)]
+        if not isinstance(value, FunctionType):
+            return value.__name__
+        # A package's decorator or factory may hold the user's function.
+        is_made = "<locals>" in value.__qualname__
+        return [value.__name__, _closure(value) if is_made else vars(value).get("__wrapped__")]
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, (type, FunctionType)):
+            return NotImplemented
+        if callable(value) and (wrapped := getattr(value, "__dict__", {}).get("__wrapped__")):
+            return tuple, ([type(value), wrapped],)
+        if isinstance(value, (classmethod, staticmethod)):
+            return tuple, ([value.__func__],)
+        if isinstance(value, property):
+            return tuple, ([value.fget],)
+        if type(value) is type(vars(type)):  # A read-only view of a dict.
+            return dict, (dict(value),)
+        try:
+            reducer = copyreg.dispatch_table.get(type(value))
+            reduced = reducer(value) if reducer else value.__reduce_ex__(4)
+        except Exception:  # A lock or an open file has no value to record.
+            return tuple, ([type(value)],)
+        return (tuple, ([reduced],)) if isinstance(reduced, str) else reduced
+
+
+def _closure(function: FunctionType) -> list[Any]:
+    values = []
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # It is not set yet.
+            values.append(cell.cell_contents)
+    return values
+
+
+def _named_files(names: set[str], folders: list[Path]) -> list[str]:
+    paths = {folder / name for name in names for folder in folders}
+    digests = set()
+    for path in paths:
+        with suppress(OSError, ValueError):
+            digests.add(digest(path.read_bytes(), 8))
+    return sorted(digests)
+
+
+def identify(learner: Learner) -> Identity:
+    imports, target, unread = Imports(), learner.target, list[Any]()
+    options = describe(learner.options, unread)
+    is_ours = isinstance(target, FunctionType) and not (
+        imports.add(target.__globals__.get("__name__", ""))
+        or imports.packages
+        or target.__closure__
     )
-    return set(code.co_names).union(*inner)
-
-
-def _describe_function(function: Any, depth: int) -> str:
-    """Its name, and a digest of its source and of the values and helpers that it refers to."""
-    named = function if hasattr(function, "__qualname__") else type(function)
-    if str(getattr(named, "__module__", "")).partition(".")[0] == "varsort":
-        return str(named.__qualname__)
-    held: dict[str, Any] = dict(getattr(getattr(function, "__self__", function), "__dict__", {}))
-    if inspect.isclass(function):
-        held = {}
-    if code := getattr(function, "__code__", None):
-        held["defaults"] = function.__defaults__, function.__kwdefaults__
-        for name in _global_names(code) & function.__globals__.keys():
-            value = function.__globals__[name]
-            if not callable(value) or getattr(value, "__module__", None) == function.__module__:
-                held[name] = value
-        for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-            with suppress(ValueError):
-                held[name] = cell.cell_contents
-    # Lists and sets that a function can see are mostly logs, which grow as it runs.
-    text = describe(
-        {name: value for name, value in held.items() if not isinstance(value, (list, set))}, depth
-    )
-    with suppress(OSError, TypeError):
-        text += inspect.getsource(named)
-    return f"{named.__qualname__}#{digest(text, 4)}"
-
-
-def describe(value: Any, depth: int = 0) -> str:
-    inner = partial(describe, depth=depth + 1)
-    value = value.item() if isinstance(value, np.generic) else value
-    if value is None or isinstance(value, (bool, int, float, str)):
-        # TOML tells 0 from 0.0, and the learners do not.
-        return json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value)
-    if depth > _MOST_DEPTH:
-        return type(value).__qualname__
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(sorted(f"{inner(key)}: {inner(value[key])}" for key in value)) + "}"
-    if isinstance(value, (set, frozenset)):
-        return "{" + ", ".join(sorted(map(inner, value))) + "}"
-    if isinstance(value, (list, tuple, range)):
-        return "[" + ", ".join(map(inner, value)) + "]"
-    if isinstance(value, np.ndarray) and value.dtype != object:
-        return f"array{value.shape}#{digest(value.tobytes(), 6)}"
-    if isinstance(value, Graph) or (comes_from(value, "networkx") and hasattr(value, "edges")):
-        return inner(Graph(value).edges())
-    if hasattr(value, "to_numpy") and not inspect.isclass(value):
-        labels = [list(getattr(value, axis, ())) for axis in ("index", "columns")]
-        return inner([labels, value.to_numpy().tolist()])
-    if comes_from(value, "scipy.sparse"):
-        return inner(value.nonzero())
-    if isinstance(value, partial):
-        return f"{inner(value.func)} {inner([value.args, value.keywords])}"
-    if callable(value):
-        return _describe_function(value, depth + 1)
-    if is_dataclass(value):
-        return type(value).__qualname__ + inner(
-            {f.name: getattr(value, f.name) for f in fields(value)}
-        )
-    return type(value).__qualname__
+    if learner.entry is not None:
+        name = learner.source
+        imports.add((learner.entry.wraps or "varsort").partition(":")[0])
+    else:
+        name = describe(getattr(target, "func", target))
+    if unread or (learner.entry is None and not is_ours):
+        stream = io.BytesIO()
+        recorder = _Recorder(stream, imports)
+        recorder.record([learner.source if learner.entry else target, learner.options])
+        files = _named_files(recorder.file_names, [Path(), *imports.folders])
+        parts = [digest(stream.getvalue(), 16), *files, *sorted(imports.digests.values())]
+        name = f"{name[:100]}{CODE_MARK}{digest(' '.join(parts + imports.local_builds()), 8)}"
+    spec = brief(f"{name} {options}" if learner.options else name, 200)
+    return Identity(spec, "; ".join([__version__, *imports.versions()]), imports.digests)

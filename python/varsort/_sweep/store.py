@@ -1,138 +1,196 @@
-"""The results file: CSV that grows by whole rows, and is never rewritten."""
+"""The results file: CSV that grows by whole rows."""
 
 from __future__ import annotations
 
 import csv
-import fcntl
 import io
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from .._files.paths import PathLike, reading
-from .._files.table import protect, unprotect, write_rows
-from .._report.text import printable
-from .grid import SORTABILITIES, Item, Plan
-from .runner import METRICS, Figures
-
-FORMAT_VERSION = 1
-SETTING_COLUMNS = (
-    "kind", "n_nodes", "edges_per_node", "mechanism", "weights_low", "weights_high", "noise",
-    "noise_std_low", "noise_std_high", "scaling", "n_samples", "base_seed",
-)  # fmt: skip
-_FIGURES = (
-    *SORTABILITIES,
-    *METRICS,
-    "n_estimated_edges",
-    "seconds",
-    "status",
-    "message",
-    "version",
+from .._files.paths import PathLike, reading, replacing
+from .._files.table import unprotect, write_rows
+from .columns import (
+    COLUMNS,
+    FORMAT_VERSION,
+    NUMBER_COLUMNS,
+    REQUIRED_COLUMNS,
+    SETTING_DEFAULTS,
+    TEXT_COLUMNS,
+    Row,
 )
-# The version comes last, so that a row which has it is whole.
-COLUMNS = (
-    *SETTING_COLUMNS, "repetition", "seed", "data", "learner", "learner_spec", "time_limit",
-    *_FIGURES, "run_id", "format_version",
-)  # fmt: skip
-_TEXT_COLUMNS = ("learner", "learner_spec", "message")
+
 _HEADER = (",".join(COLUMNS) + "\n").encode()
-_MOST_MESSAGE = 1000
+_MOST_HEADER_BYTES = 100_000
 
 
-def _cell_text(text: str) -> str:
-    return protect(printable(text))
+def _cells(line: bytes) -> list[str]:
+    try:
+        return next(csv.reader([line.decode("utf-8-sig", errors="surrogateescape")]), [])
+    except csv.Error:
+        return []
 
 
-def as_row(item: Item, figures: Figures, plan: Plan) -> list[Any]:
-    setting, repetition, seed = item.cell
-    learner = None if item.learner is None else plan.learners[item.learner]
-    figures = figures | {"message": _cell_text(figures["message"][:_MOST_MESSAGE])}
-    return [
-        *setting[:4], *setting.weights, setting.noise, *setting.noise_std, *setting[7:],
-        repetition, seed, item.data,
-        *((_cell_text(learner.label), _cell_text(learner.spec)) if learner else ("", "")),
-        plan.time_limit, *map(figures.get, _FIGURES), item.run_id, FORMAT_VERSION,
-    ]  # fmt: skip
+def _encode(rows: Iterable[Iterable[Any]]) -> bytes:
+    text = io.StringIO()
+    write_rows(text, map(list, rows))
+    return text.getvalue().encode(errors="surrogateescape")
 
 
-def _whole_rows(lines: Iterable[bytes]) -> Iterable[tuple[bytes, list[str] | None]]:
-    """Each line after the header, and its cells. A last line that was cut short has none."""
-    for number, line in enumerate(lines, 2):
-        cells = next(csv.reader([line.decode(errors="replace")]), [])
-        if len(cells) == len(COLUMNS) and cells[-1] == str(FORMAT_VERSION):
-            yield line, cells
-        elif line.endswith(b"\n") and line.strip():
-            raise ValueError(
-                f"row {number} is damaged, or is not of format_version {FORMAT_VERSION}"
+class _Reader:
+    """The whole rows of a file, each once. A last line that was cut short is no row."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        first = file.readline(_MOST_HEADER_BYTES)
+        is_torn = _HEADER.startswith(first) and first != _HEADER
+        self.columns = list(COLUMNS) if is_torn else _cells(first)
+        if not set(REQUIRED_COLUMNS) <= set(self.columns):
+            raise ValueError(f"this is not a results file of format_version {FORMAT_VERSION}")
+        if len(set(self.columns)) < len(self.columns):
+            raise ValueError("two of its columns have the same name")
+        #: How much of what has been read is sound, and what must follow that before a new row.
+        self.n_sound_bytes = 0 if is_torn else len(first)
+        self.missing = _HEADER if is_torn else b"" if first.endswith(b"\n") else b"\n"
+        self.run_ids: set[str] = set()
+
+    def __iter__(self) -> Iterator[tuple[bytes, Row]]:
+        for number, line in enumerate(self._file, 2):
+            cells, is_ended = _cells(line), line.endswith(b"\n")
+            row = dict(zip(self.columns, cells, strict=False))
+            is_row = len(cells) == len(self.columns) and row["format_version"] == str(
+                FORMAT_VERSION
             )
-        else:
-            yield line, None
+            if not is_ended and not (is_row and self.columns[-1] == "format_version"):
+                return
+            # Joining two files repeats the header.
+            if not is_row and any(cells) and cells != self.columns:
+                raise ValueError(
+                    f"row {number} is damaged, or is not of format_version {FORMAT_VERSION}"
+                )
+            self.n_sound_bytes += len(line)
+            self.missing = b"" if is_ended else b"\n"
+            if is_row and row["run_id"] not in self.run_ids:
+                self.run_ids.add(row["run_id"])
+                yield line, row
 
 
-def _check_header(line: bytes) -> None:
-    if next(csv.reader([line.decode("utf-8-sig", errors="replace")]), []) != list(COLUMNS):
-        raise ValueError(f"this is not a results file of format_version {FORMAT_VERSION}")
+@contextmanager
+def locked(path: PathLike) -> Iterator[None]:
+    """Hold the file for one sweep. The lock is beside it, since editors replace the file itself."""
+    import filelock
+
+    name = os.path.realpath(path)
+    if not os.path.isdir(os.path.dirname(name)):
+        raise FileNotFoundError(f"cannot write {path}: its folder does not exist")
+    if os.path.exists(name) and not os.path.isfile(name):
+        raise ValueError(f"{path} is not a plain file, so results cannot be read back from it")
+    lock: filelock.BaseFileLock = filelock.FileLock(
+        f"{name}.lock", timeout=0, fallback_to_soft=False
+    )
+    try:
+        try:
+            lock.acquire()
+        except OSError as error:
+            if isinstance(error, (filelock.Timeout, PermissionError)):
+                raise
+            # File systems refuse flock in several ways, of which filelock knows one.
+            Path(lock.lock_file).unlink(missing_ok=True)
+            lock = filelock.SoftFileLock(f"{name}.held", timeout=0)
+            lock.acquire()
+    except filelock.Timeout:
+        raise ValueError(
+            f"{path}: another benchmark is writing to it, and holds {lock.lock_file}"
+        ) from None
+    try:
+        yield
+    finally:
+        if not isinstance(lock, filelock.SoftFileLock):
+            with suppress(OSError):
+                os.unlink(lock.lock_file)
+        lock.release()
+
+
+def _state(status: os.stat_result) -> tuple[int, int, int]:
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 class ResultsFile:
-    """Open for adding rows, by one process at a time. Nothing is written until `start`."""
+    """Others may edit or replace the file at any time, so it is opened anew for each addition."""
 
     def __init__(self, path: PathLike) -> None:
-        self._path = Path(path)
-        self._descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o666)
+        self.path = Path(path)
+        #: The runs that it held when it was last read.
         self.done: set[str] = set()
-        self._n_sound_bytes, self._missing = 0, _HEADER
-        try:
-            with reading(path), open(self._descriptor, "rb", closefd=False) as file:
-                try:
-                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    raise ValueError("another benchmark is writing to it") from None
-                self._scan(file)
-        except BaseException:
-            os.close(self._descriptor)
-            raise
+        self._columns = list(COLUMNS)
+        self._left_as: tuple[int, int, int] | None = None
 
-    def _scan(self, file: io.BufferedReader) -> None:
-        last = file.readline(2 * len(_HEADER))
-        if _HEADER.startswith(last) and last != _HEADER:
-            return
-        _check_header(last)
-        self._n_sound_bytes = len(last)
-        for line, cells in _whole_rows(file):
-            if cells is not None or line.endswith(b"\n"):
-                self._n_sound_bytes += len(line)
-                last = line
-            if cells is not None:
-                self.done.add(cells[-2])
-        self._missing = b"" if last.endswith(b"\n") else b"\n"
+    @contextmanager
+    def _reader(self) -> Iterator[_Reader]:
+        self.path.open("ab").close()
+        with reading(self.path), self.path.open("rb") as file:
+            yield _Reader(file)
 
-    def start(self) -> None:
+    def rows(self) -> Iterator[Row]:
+        with self._reader() as reader:
+            yield from (row for _, row in reader)
+        self.done = reader.run_ids
+
+    def read(self) -> None:
+        for _ in self.rows():
+            pass
+
+    def rewrite(self, change: Callable[[Iterator[Row]], Iterable[Row]]) -> None:
+        """Replace the rows, all at once, and add the columns that the file is too old to have."""
+        with self._reader() as reader, replacing(self.path) as draft, draft.open("wb") as file:
+            columns = [
+                name
+                for name in dict.fromkeys([*reader.columns, *COLUMNS])
+                if name != "format_version"
+            ]
+            columns.append("format_version")
+            file.write(_encode([columns]))
+            for row in change(SETTING_DEFAULTS | row for _, row in reader):
+                file.write(_encode([map(row.get, columns)]))
+            file.flush()
+            os.fsync(file.fileno())
+
+    def _make_ready(self) -> None:
         """Drop the torn end that a kill or a full disk may have left."""
-        if os.fstat(self._descriptor).st_size > self._n_sound_bytes:
-            os.ftruncate(self._descriptor, self._n_sound_bytes)
-        self._write(self._missing)
+        with self._reader() as reader:
+            for _ in reader:
+                pass
+        if not set(COLUMNS) <= set(reader.columns):
+            self.rewrite(lambda rows: rows)
+            return self._make_ready()
+        self._columns = reader.columns
+        if reader.missing or self.path.stat().st_size > reader.n_sound_bytes:
+            with self.path.open("ab") as file:
+                file.truncate(reader.n_sound_bytes)
+                file.write(reader.missing)
+        return None
 
-    def _write(self, data: bytes) -> None:
+    def _is_as_left(self) -> bool:
+        return self.path.exists() and _state(self.path.stat()) == self._left_as
+
+    def add(self, rows: Iterable[Row]) -> None:
         try:
-            while data:
-                data = data[os.write(self._descriptor, data) :]
+            if not self._is_as_left():
+                self._make_ready()
+            with self.path.open("ab") as file:
+                file.write(_encode(map(row.get, self._columns) for row in rows))
+                file.flush()
+                self._left_as = _state(os.fstat(file.fileno()))
         except OSError as error:
             raise OSError(
-                f"cannot write to {self._path}: {error.strerror}; the same command resumes"
+                f"cannot write to {self.path}: {error.strerror or error}; the same command resumes"
             ) from error
 
-    def add(self, rows: Iterable[list[Any]]) -> None:
-        text = io.StringIO()
-        write_rows(text, rows)
-        self._write(text.getvalue().encode())
-
-    def close(self) -> None:
-        try:
-            os.fsync(self._descriptor)
-        finally:
-            os.close(self._descriptor)
+    def sync(self) -> None:
+        with self.path.open("ab") as file:
+            os.fsync(file.fileno())
 
 
 def read_results(path: PathLike) -> Any:
@@ -140,15 +198,17 @@ def read_results(path: PathLike) -> Any:
     import pyarrow
     import pyarrow.csv
 
-    with reading(path) as file, file.open("rb") as lines:
-        header = lines.readline(2 * len(_HEADER))
-        _check_header(header)
-        whole = header + b"".join(line for line, cells in _whole_rows(lines) if cells)
-        text = dict.fromkeys([*_TEXT_COLUMNS, "version"], pyarrow.string())
-        numbers = dict.fromkeys(["time_limit", *_FIGURES[:-3]], pyarrow.float64())
+    with reading(path) as name, name.open("rb") as file:
+        reader = _Reader(file)
+        whole = _encode([reader.columns]) + b"".join(line for line, _ in reader)
+        text = dict.fromkeys(TEXT_COLUMNS, pyarrow.string())
+        numbers = dict.fromkeys(NUMBER_COLUMNS, pyarrow.float64())
         options = pyarrow.csv.ConvertOptions(column_types=text | numbers)
         frame = pyarrow.csv.read_csv(io.BytesIO(whole), convert_options=options).to_pandas()
-    for column in _TEXT_COLUMNS:
+    for column in TEXT_COLUMNS:
         cells = frame[column]
         frame[column] = cells.map({cell: unprotect(cell) for cell in set(cells)})
+    for column in COLUMNS:
+        if column not in frame:
+            frame[column] = SETTING_DEFAULTS.get(column, float("nan"))
     return frame

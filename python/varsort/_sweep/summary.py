@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import math
 import os
 from typing import Any
 
-from .._report.text import TextTable, figure
-from .store import SETTING_COLUMNS, read_results
+from .._evaluate.metrics import metrics_in
+from .._evaluate.run import UNSEEDED
+from .columns import SETTING_DEFAULTS
+from .store import read_results
 
 
 def as_results(results: Any) -> Any:
@@ -15,49 +16,36 @@ def as_results(results: Any) -> Any:
 
 
 def varying_settings(results: Any) -> list[str]:
-    return [column for column in SETTING_COLUMNS if results[column].nunique() > 1]
+    return [column for column in SETTING_DEFAULTS if results[column].nunique() > 1]
 
 
 def summarize(results: Any) -> Any:
     """A frame of means for each setting, learner and form of the data.
 
     `results` is `benchmark`'s frame, or the path of its file. Means leave out the runs that
-    failed, and ``ok`` counts the others.
+    failed, and ``ok`` counts the others. ``unseeded`` marks a learner whose figures differ from run
+    to run whatever the seed.
     """
     results = as_results(results)
     is_ok = results.status == "ok"
-    marked = results.assign(ok=is_ok, seconds=results.seconds.where(is_ok))
+    is_unseeded = results.message.fillna("").astype(str).str.startswith(UNSEEDED)
+    marked = results.assign(ok=is_ok, seconds=results.seconds.where(is_ok), unseeded=is_unseeded)
+    metrics = metrics_in("summary")
     means = {
         name: (name, "mean")
-        for name in ("varsortability", "shd", "shd_cpdag", "sid", "f1", "seconds")
+        for name in ("varsortability", *(one.name for one in metrics), "seconds")
     }
     groups = marked.groupby([*varying_settings(results), "learner", "data"], sort=False)
-    summary = groups.agg(runs=("ok", "size"), ok=("ok", "sum"), **means, shd_sd=("shd", "std"))
-    # A mean over only the runs that gave a DAG would flatter the learner.
-    return summary.assign(sid=summary.sid.where(groups.sid.count() == summary.ok)).reset_index()
-
-
-def summary_table(results: Any) -> TextTable:
-    summary = summarize(results)
-    labels = [*varying_settings(results), "learner", "data"]
-    rows = [
-        [
-            *(
-                f"{row[name]:.10g}" if isinstance(row[name], float) else str(row[name])
-                for name in labels
-            ),
-            f"{row['ok']}/{row['runs']}",
-            figure(row["varsortability"], 2),
-            figure(row["shd"], 1)
-            + ("" if math.isnan(row["shd_sd"]) else f" ± {row['shd_sd']:.1f}"),
-            figure(row["shd_cpdag"], 1),
-            figure(row["sid"], 0),
-            figure(row["seconds"], 2, "g"),
-        ]
-        for row in summary.to_dict("records")
-    ]
-    return TextTable(
-        [*labels, "ok", "varsortability", "SHD", "SHD of CPDAG", "SID", "seconds"],
-        rows,
-        len(labels),
+    summary = groups.agg(
+        runs=("ok", "size"),
+        ok=("ok", "sum"),
+        **means,
+        shd_sd=("shd", "std"),
+        unseeded=("unseeded", "any"),
     )
+    for metric in metrics:
+        if metric.needs_every_run:
+            summary[metric.name] = summary[metric.name].where(
+                groups[metric.name].count() == summary.ok
+            )
+    return summary.reset_index()

@@ -1,33 +1,37 @@
 """Running learners in a child process, so that a crash or a time limit costs only one row.
 
-An executor's task drives the child, which is why this works alike on threads and on Dask, whose
-workers may not use multiprocessing.
+Each child is a loky pool of one, since a crash breaks a whole pool. An executor's task drives it,
+which is why this works alike on threads and on Dask.
 """
 
 from __future__ import annotations
 
-import fcntl
+import multiprocessing
 import os
-import pickle
 import signal
-import subprocess
-import sys
 import threading
 import time
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, wait
 from contextlib import suppress
-from multiprocessing.connection import Connection, Pipe
 from typing import Any, NamedTuple
 
-import numpy as np
+import loky
+import psutil
 
-from .grid import Item, Plan
-from .runner import Figures, Runner, outcome
+from . import child
+from .grid import Item
+from .runner import Figures, outcome
 
-_THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "RAYON", "NUMEXPR")
-_START = (
-    "import sys; sys.path[:] = sys.argv[2:]; from varsort._sweep.workers import serve; "
-    "serve(int(sys.argv[1]))"
-)
+_ENVIRONMENT = {
+    **{f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "RAYON", "NUMEXPR")},
+    "TQDM_DISABLE": "1",
+}
+_POLL_SECONDS = 0.25
+# A sweep whose client has gone never says that it is over.
+_IDLE_SECONDS = 3
+# A child is replaced once it has grown by this much, and to twice its size after its first runs.
+_LEAK_BYTES = 200e6
 
 
 class Sweep(NamedTuple):
@@ -38,142 +42,125 @@ class Sweep(NamedTuple):
     time_limit: float | None
     #: Where the caller finds its modules, which include the user's learners.
     module_path: list[str]
+    #: The positions of the learners that are not ours, and so may leak.
+    others: frozenset[int]
 
 
-def serve(descriptor: int) -> None:
-    """The child's main loop."""
-
-    def die_with_parent() -> None:
-        os.read(lifeline, 1)
-        os.killpg(0, signal.SIGKILL)
-
-    lifeline = os.dup(0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    if sys.platform == "linux":
-        # The kernel does the killing, since a learner may hold the GIL that a thread would need.
-        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
-        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-    else:
-        threading.Thread(target=die_with_parent, daemon=True).start()
-    os.set_inheritable(descriptor, False)
-    connection = Connection(descriptor)
-    # Once glibc has freed a block this large, it stops returning smaller ones to the system, and
-    # faulting them in again for each run, which costs a quarter of a small cell's time.
-    np.empty(2**21)
-    with suppress(EOFError, ConnectionError):
-        try:
-            plan: Plan = pickle.loads(connection.recv_bytes())
-            runner = Runner(plan, owns_process=True)
-        except Exception as error:
-            connection.send(f"{type(error).__name__}: {error}")
-            return
-        connection.send(None)
-        finished: list[Figures] = []
-
-        def report(running: Figures | None) -> None:
-            connection.send((finished, running))
-            finished.clear()
-
-        while True:
-            for item in connection.recv():
-                # Our own learners need no watching unless they are on the clock.
-                is_own = item.learner is None or plan.learners[item.learner].is_own
-                is_watched = plan.time_limit or not is_own
-                figures = runner.run(item, report if is_watched else None)
-                finished.append(figures)
-                if is_watched:
-                    report(None)
-            if finished:
-                report(None)
+class _CrashError(Exception):
+    pass
 
 
-class _Sandbox:
+_start_lock = threading.Lock()
+
+
+class _Child:
     def __init__(self, sweep: Sweep) -> None:
         self._sweep = sweep
-        self._is_ready = False
-        self._connection, theirs = Pipe()
-        path = [*sys.path, *(entry for entry in sweep.module_path if entry not in sys.path)]
-        with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-c", _START, str(theirs.fileno()), *path],
-                stdin=subprocess.PIPE,
-                stdout=2,  # What a learner prints is not a result.
-                pass_fds=[theirs.fileno()],
-                env=os.environ
-                | {f"{name}_NUM_THREADS": "1" for name in _THREAD_VARIABLES}
-                | {"TQDM_DISABLE": "1"},
-                start_new_session=True,  # Ctrl-C must not look like a learner's crash.
-            )
+        self._is_loaded = False
+        self._first_size: float | None = None
+        self._has_run_others = False
+        self.is_usable = True
+        theirs, self._lifeline = multiprocessing.Pipe(duplex=False)
+        self._pool = loky.ProcessPoolExecutor(
+            1, initializer=child.start, initargs=(theirs,), env=_ENVIRONMENT
+        )
+        # Dask's workers are daemons, which may have no children. Ours die with their parent.
+        with _start_lock, theirs:
+            current = multiprocessing.current_process()
+            was_daemon, current.daemon = current.daemon, False
+            try:
+                self._pool.submit(int)
+            finally:
+                current.daemon = was_daemon
+        (self._process,) = self._pool._processes.values()
 
-    def kill(self) -> None:
-        if self._process.returncode is None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+    def close(self) -> None:
+        self.is_usable = False
+        self._kill()
+        self._pool.shutdown(kill_workers=True)
+        self._lifeline.close()
 
-    def close(self) -> int:
-        self.kill()
-        self._connection.close()
-        if self._process.stdin is not None:
-            self._process.stdin.close()
-        return self._process.wait()
+    def _kill(self) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
 
-    def _start(self) -> None:
+    def _call(
+        self, is_wanted: Callable[[], bool], limit: float | None, function: Any, *arguments: Any
+    ) -> Any:
+        deadline = time.monotonic() + (limit or float("inf"))
         try:
-            self._connection.send_bytes(self._sweep.pickled_plan)
-            problem = self._connection.recv()
-        except (EOFError, ConnectionError):
-            problem = "it ended at once"
-        if problem is not None:
-            raise ChildProcessError(f"a worker could not load the learners: {problem}")
-        self._is_ready = True
-
-    def _receive(self, time_limit: float | None) -> Any:
-        """Raises EOFError if the child has died, even if its own children keep the pipe open."""
-        deadline = time.monotonic() + (time_limit or float("inf"))
-        while not self._connection.poll(max(0, min(1, deadline - time.monotonic()))):
-            if time.monotonic() >= deadline:
-                raise TimeoutError
-            if self._process.poll() is not None and not self._connection.poll():
-                raise EOFError
-        return self._connection.recv()
-
-    def run(self, items: list[Item], results: list[Figures]) -> bool:
-        """Append each item's figures. Return False if the child ended on the way."""
-        if not self._is_ready:
-            self._start()
-        limit, n_wanted = self._sweep.time_limit, len(results) + len(items)
-        # What is known of the run whose learner is at work, if one is being watched.
-        running: Figures | None = None
-        try:
-            self._connection.send(items)
-            while len(results) < n_wanted:
-                finished, running = self._receive(None if running is None else limit)
-                results += finished
-        except TimeoutError:
-            results.append(
-                (running or {}) | outcome("timeout", f"stopped after {limit:g} s", limit)
-            )
-            return False
-        except (EOFError, ConnectionError):
+            future = self._pool.submit(function, *arguments)
+            while not wait([future], max(0, min(_POLL_SECONDS, deadline - time.monotonic()))).done:
+                if time.monotonic() >= deadline:
+                    raise TimeoutError
+                if not is_wanted():
+                    raise ChildProcessError("the benchmark was stopped")
+                if self._process.exitcode is not None:
+                    self._kill()  # Its own children would hide its death from the pool.
+            return future.result()
+        except BrokenExecutor:
             # If the whole job is being killed, this process goes too before it blames the learner.
             time.sleep(0.2)
-            code = self.close()
+            self.close()
+            code = self._process.exitcode or 0
             cause = f"signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"status {code}"
-            if running is not None or len(items) == 1:
-                results.append(
-                    (running or {}) | outcome("crashed", f"the process ended with {cause}")
-                )
-            return False
-        return True
+            raise _CrashError(f"the process ended with {cause}") from None
+
+    def _load(self, is_wanted: Callable[[], bool]) -> None:
+        sweep = self._sweep
+        try:
+            problem = self._call(is_wanted, None, child.load, sweep.pickled_plan, sweep.module_path)
+        except _CrashError as crash:
+            problem = str(crash)
+        if problem is not None:
+            raise ChildProcessError(f"a worker could not load the learners: {problem}")
+        self._is_loaded = True
+
+    def _has_leaked(self) -> bool:
+        try:
+            size = float(psutil.Process(self._process.pid).memory_info().rss)
+        except psutil.Error:
+            return True
+        self._first_size = self._first_size or size
+        return size > self._first_size + max(self._first_size, _LEAK_BYTES)
+
+    def run(self, items: list[Item], is_wanted: Callable[[], bool]) -> list[Figures]:
+        """The figures of the first few items, or of none if the next needs another child.
+
+        A crash or a lack of memory may be the work of earlier runs, so it counts only without them.
+        """
+        is_new, is_clean = not self._is_loaded, not self._has_run_others
+        if is_new:
+            self._load(is_wanted)
+        results: list[Figures]
+        limit, known = self._sweep.time_limit, {}
+        # A new child may be here to find the cause of a crash, so it takes one item.
+        items = items[:1] if is_new or limit else items
+        self._has_run_others |= any(item.learner in self._sweep.others for item in items)
+        try:
+            if is_new or limit:
+                known = self._call(is_wanted, None, child.prepare, items[0])
+            is_timed = "status" not in known
+            results, lacked_memory = self._call(
+                is_wanted, limit if is_timed else None, child.run, items
+            )
+        except TimeoutError:
+            self.is_usable = False
+            return [known | outcome("timeout", f"stopped after {limit:g} s", limit)]
+        except _CrashError as crash:
+            return [known | outcome("crashed", str(crash))] if is_new else []
+        if self._has_run_others:
+            is_in_doubt = lacked_memory and not (is_clean and len(results) == 1)
+            self.is_usable = not (is_in_doubt or self._has_leaked())
+            return results[:-1] if is_in_doubt else results
+        return results
 
 
 class _Fleet:
     """One sweep's children in this process."""
 
     def __init__(self) -> None:
-        self.idle: list[_Sandbox] = []
-        self.busy: set[_Sandbox] = set()
+        self.idle: dict[_Child, threading.Timer] = {}
         self.is_closed = False
 
 
@@ -181,37 +168,62 @@ _lock = threading.Lock()
 _fleets: dict[str, _Fleet] = {}
 
 
-def run_in_sandbox(sweep: Sweep, items: list[Item]) -> list[Figures]:
+def _retire(fleet: _Fleet, worker: _Child) -> None:
+    with _lock:
+        timer = fleet.idle.pop(worker, None)
+    if timer is not None:
+        timer.cancel()
+        worker.close()
+
+
+def _take(fleet: _Fleet, sweep: Sweep) -> _Child:
+    with _lock:
+        if fleet.is_closed:
+            raise ChildProcessError("the benchmark was stopped")
+        if fleet.idle:
+            worker, timer = fleet.idle.popitem()
+            timer.cancel()
+            return worker
+    return _Child(sweep)
+
+
+def _put_back(fleet: _Fleet, worker: _Child) -> None:
+    with _lock:
+        if worker.is_usable and not fleet.is_closed:
+            timer = fleet.idle[worker] = threading.Timer(_IDLE_SECONDS, _retire, (fleet, worker))
+            timer.daemon = True
+            timer.start()
+            return
+    worker.close()
+
+
+def run_in_children(
+    sweep: Sweep, items: list[Item], is_wanted: Callable[[], bool] = lambda: True
+) -> list[Figures]:
+    with _lock:
+        fleet = _fleets.setdefault(sweep.token, _Fleet())
     results: list[Figures] = []
-    is_alive = True
-    step = len(items)
-    while len(results) < len(items):
-        if not is_alive:
-            step = 1  # One at a time, so that another crash shows which run caused it.
-        with _lock:
-            fleet = _fleets.setdefault(sweep.token, _Fleet())
-            if fleet.is_closed:
-                raise ChildProcessError("the benchmark was stopped")
-            sandbox = fleet.idle.pop() if fleet.idle else _Sandbox(sweep)
-            fleet.busy.add(sandbox)
-        is_alive = False
-        try:
-            is_alive = sandbox.run(items[len(results) : len(results) + step], results)
-        finally:
-            with _lock:
-                fleet.busy.remove(sandbox)
-                if is_alive and not fleet.is_closed:
-                    fleet.idle.append(sandbox)
-                else:
-                    sandbox.close()
+    worker = _take(fleet, sweep)
+    try:
+        while len(results) < len(items):
+            if not worker.is_usable:
+                worker.close()
+                worker = _Child(sweep)
+            results += worker.run(
+                items[len(results) :], lambda: not fleet.is_closed and is_wanted()
+            )
+    except BaseException:
+        worker.close()
+        raise
+    _put_back(fleet, worker)
     return results
 
 
-def close_sandboxes(token: str) -> None:
+def close_children(token: str) -> None:
+    """Busy children end within a poll."""
     with _lock:
         fleet = _fleets.setdefault(token, _Fleet())
         fleet.is_closed = True
-        for sandbox in fleet.busy:
-            sandbox.kill()
-        while fleet.idle:
-            fleet.idle.pop().close()
+        idle = list(fleet.idle)
+    for worker in idle:
+        _retire(fleet, worker)

@@ -1,0 +1,127 @@
+"""An audit's plots."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .._audit.records import AuditRecord
+from .._evaluate.metrics import METRICS, metrics_in
+from .edge_plots import draw_edges
+from .figures import COLOURS, add_data_legend, label, label_nodes, new_figure
+
+
+def along_order(audit: AuditRecord, figure: Any = None) -> Any:
+    """Variance and R² along a causal order. A cyclic truth has none, so columns keep theirs."""
+    figure = new_figure(figure, 3.4)
+    order = audit.causal_order or list(range(audit.n_nodes))
+    left, right = figure.subplots(1, 2)
+    style = {
+        "color": COLOURS["raw"],
+        "markersize": 5 if len(order) < 200 else 2,
+        "rasterized": len(order) > 2000,
+    }
+    deviations = np.array(audit.standard_deviations)[order]
+    if deviations.max() < 1e150 and deviations.min() > 1e-150:
+        left.plot(deviations**2, "o", **style)
+        left.set(
+            ylabel="variance", yscale="log" if deviations.max() > 4 * deviations.min() else "linear"
+        )
+        if left.get_yscale() == "linear":
+            left.set_ylim(0, 1.15 * deviations.max() ** 2)
+    else:
+        left.plot(2 * np.log10(deviations), "o", **style)
+        left.set(ylabel="log₁₀ variance")
+    if audit.r2_scores is None:
+        right.text(0.5, 0.5, "undefined", ha="center", transform=right.transAxes)
+    else:
+        right.plot(np.array(audit.r2_scores)[order], "o", **style)
+    right.set(ylabel="R² on all other variables", ylim=(-0.04, 1.04), xlim=left.get_xlim())
+    for axes, name in (left, "scale"), (right, "r2"):
+        value = audit.findings[name].sortability
+        axes.set_title("" if value is None else f"sortability {value:.2f}", fontsize=10)
+        axes.set_xlabel("place in a causal order" if audit.causal_order else "column")
+        label_nodes(axes.xaxis, [audit.names[node] for node in order], rotation=90)
+    return figure
+
+
+def _scored_methods(audit: AuditRecord) -> list[str]:
+    return list(dict.fromkeys(result.method for result in audit.results if result.shd is not None))
+
+
+def raw_against_standardized(audit: AuditRecord, figure: Any = None) -> Any:
+    """Each method's SHD, and SID if it is defined, on raw and on standardized data."""
+    methods = _scored_methods(audit)
+    figure = new_figure(figure, 1.2 + 0.35 * len(methods))
+    metrics = [
+        metric.name
+        for metric in metrics_in("plot")
+        if any(getattr(result, metric.name) is not None for result in audit.results)
+    ]
+    all_axes = figure.subplots(1, len(metrics), sharey=True, squeeze=False)[0]
+    for axes, metric in zip(all_axes, metrics, strict=True):
+        for result in audit.results:
+            if getattr(result, metric) is not None:
+                place = methods.index(result.method) + (
+                    0.2 if result.data == "standardized" else -0.2
+                )
+                bars = axes.barh(
+                    place,
+                    getattr(result, metric),
+                    0.38,
+                    xerr=result.spread.get(metric),
+                    color=COLOURS[result.data],
+                )
+                axes.bar_label(bars, [f"{getattr(result, metric):.0f}"], padding=2, fontsize=7)
+        better = "lower" if METRICS[metric].is_count else "higher"
+        axes.set_xlabel(f"{METRICS[metric].title} ({better} is better)")
+        axes.margins(x=0.12)
+    all_axes[0].set_yticks(range(len(methods)), list(map(label, methods)))
+    all_axes[0].invert_yaxis()
+    add_data_legend(figure)
+    return figure
+
+
+def panels(audit: AuditRecord) -> list[tuple[str, float, Callable[[Any], Any]]]:
+    """An audit's plots: title, height in inches, and a function that draws on a figure."""
+    shown = [
+        ("Variance and R² along the causal order", 3.4, partial(along_order, audit)),
+        (
+            "Raw against standardized",
+            1.2 + 0.35 * len(_scored_methods(audit)),
+            partial(raw_against_standardized, audit),
+        ),
+    ]
+    if audit.estimated_edges:
+        order = audit.causal_order or range(audit.n_nodes)
+        draw = partial(
+            draw_edges,
+            truth=audit.true_edges,
+            estimates=audit.estimated_edges,
+            order=order,
+            names=audit.names,
+        )
+        shown.append(
+            (
+                "Truth against estimates from raw data",
+                0.4 + 4.3 * -(-len(audit.estimated_edges) // 2),
+                draw,
+            )
+        )
+    return list(shown)
+
+
+def overview(audit: AuditRecord, figure: Any = None) -> Any:
+    """All of an audit's plots, one above the other."""
+    shown = panels(audit)
+    heights = [height for _, height, _ in shown]
+    figure = new_figure(figure, sum(heights))
+    for part, (title, _, draw) in zip(
+        figure.subfigures(len(shown), height_ratios=heights), shown, strict=True
+    ):
+        part.suptitle(title, x=0.01, ha="left", fontweight="bold")
+        draw(part)
+    return figure

@@ -1,0 +1,39 @@
+"""A sweep's results as text."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from .._evaluate.metrics import Metric, metrics_in
+from .._sweep.summary import summarize, varying_settings
+from .text import TextTable, figure
+
+
+def _label(row: dict[str, Any], name: str) -> str:
+    if name == "learner" and row["unseeded"]:
+        return f"{row[name]} (unseeded)"
+    return f"{row[name]:.10g}" if isinstance(row[name], float) else str(row[name])
+
+
+def _mean(row: dict[str, Any], metric: Metric) -> str:
+    digits, spread = 1 if metric.is_count else 2, row.get(f"{metric.name}_sd", math.nan)
+    return figure(row[metric.name], digits) + (
+        "" if math.isnan(spread) else f" ± {spread:.{digits}f}"
+    )
+
+
+def summary_table(results: Any) -> TextTable:
+    labels, metrics = [*varying_settings(results), "learner", "data"], metrics_in("terminal")
+    rows = [
+        [
+            *(_label(row, name) for name in labels),
+            f"{row['ok']}/{row['runs']}",
+            figure(row["varsortability"], 2),
+            *(_mean(row, metric) for metric in metrics),
+            figure(row["seconds"], 2, "g"),
+        ]
+        for row in summarize(results).to_dict("records")
+    ]
+    titles = [metric.title for metric in metrics]
+    return TextTable([*labels, "ok", "varsortability", *titles, "seconds"], rows, len(labels))

@@ -1,0 +1,84 @@
+"""What a worker process does."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import signal
+import sys
+import threading
+from typing import Any
+
+import numpy as np
+
+from .grid import Item, Plan
+from .modules import module_digest
+from .runner import Figures, Runner
+
+_runner: Runner
+# It must stay open for as long as this process lives.
+_lifeline: Any
+
+
+def _die_with_parent(lifeline: Any) -> None:
+    """No pool notices that its parent was killed. The parent holds the other end of `lifeline`."""
+
+    def watch() -> None:
+        lifeline.poll(None)
+        os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=watch, daemon=True).start()
+    if sys.platform == "linux":
+        import fcntl
+
+        # The kernel does the killing too, since a learner may hold the GIL that the thread needs.
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def start(lifeline: Any) -> None:
+    import loky.process_executor
+
+    global _lifeline
+    _lifeline = lifeline
+    # In a group of its own, Ctrl-C does not look like a crash, and its children can be stopped.
+    os.setsid()
+    _die_with_parent(lifeline)
+    os.dup2(2, 1)  # What a learner prints is not a result.
+    # loky would restart us as soon as we held a large data set, and on the learner's clock.
+    loky.process_executor._MAX_MEMORY_LEAK_SIZE = float("inf")
+    # Once glibc has freed a block this large, it stops returning smaller ones to the system, and
+    # faulting them in again for each run, which costs a quarter of a small cell's time.
+    np.empty(2**21)
+
+
+def load(pickled_plan: bytes, module_path: list[str]) -> str | None:
+    """Return what is wrong, if anything is."""
+    global _runner
+    sys.path += [entry for entry in module_path if entry not in sys.path]
+    try:
+        plan: Plan = pickle.loads(pickled_plan)
+        _runner = Runner(plan, is_alone=True)
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"
+    for identity in plan.identities:
+        for name, expected in identity.modules.items():
+            if module_digest(name) not in (expected, None):
+                return f"its module {name!r} differs from the one that the sweep began with"
+    return None
+
+
+def prepare(item: Item) -> Figures:
+    return _runner.prepare(item)
+
+
+def run(items: list[Item]) -> tuple[list[Figures], bool]:
+    """Return the figures, and whether the last run was short of memory, which ends the list."""
+    results = []
+    for item in items:
+        results.append(_runner.run(item))
+        if _runner.lacked_memory:
+            _runner.lacked_memory = False
+            return results, True
+    return results, False
