@@ -1,6 +1,6 @@
 """Fuzz the readers of text files. It is not part of the test suite.
 
-    pip install atheris && python tests/fuzz_readers.py -max_total_time=120 CORPUS_FOLDER
+    pip install atheris && python tests/files/fuzz_readers.py -max_total_time=120 CORPUS_FOLDER
 
 A file must be read, or refused on purpose. Each finding becomes a case in test_files.py.
 """

@@ -189,7 +189,7 @@ def test_the_plot_of_truth_against_estimate_sorts_the_edges():
 
 
 def test_stored_audits_open_whole(tmp_path):
-    stored = Path(__file__).with_name("stored") / "audit_v1.json"
+    stored = Path(__file__).parents[1] / "stored" / "audit_v1.json"
     report = varsort.read_audit(stored)
     assert report.to_dict() == json.loads(stored.read_text())
     assert "Verdict" in report.to_html()
