@@ -2,9 +2,12 @@
 
 import ctypes
 import os
+import resource
 import time
+import warnings
 
 import numpy as np
+import psutil
 
 
 def nothing(X):
@@ -37,3 +40,32 @@ def on_one_thread(X):
 
 def holds_the_gil(X):
     ctypes.PyDLL(None).system(b"echo holding; sleep 60")
+
+
+def forks(X):
+    if os.fork():
+        os.wait()
+    return np.triu(np.corrcoef(X.T) > 0.5, 1)
+
+
+def leaves_a_child_and_crashes(X):
+    if not os.fork():
+        time.sleep(600)
+    crashes(X)
+
+
+def exits(X):
+    os._exit(0)
+
+
+LEAKED = []
+
+
+def leaks(X, megabytes=100, room=None):
+    """`room` caps the process at that many megabytes more than it first had."""
+    if room and not LEAKED:
+        cap = psutil.Process().memory_info().vms + room * 10**6
+        resource.setrlimit(resource.RLIMIT_AS, (cap, resource.RLIM_INFINITY))
+    LEAKED.append(np.ones(megabytes * 10**6, np.uint8))
+    warnings.warn(str(len(LEAKED)), stacklevel=1)
+    return nothing(X)

@@ -3,6 +3,7 @@ import pytest
 import varsort
 from varsort import benchmark
 from varsort._evaluate.learners import LEARNERS
+from varsort._report.sweep_tables import summary_table
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -28,3 +29,35 @@ def test_each_adapter_orients_a_collider_the_right_way(name):
         "learners": [{"name": name, **options}],
     }
     assert list(benchmark(grid).status) == ["ok"]
+
+
+def run_once(learner, **settings):
+    grid = {"n_nodes": 4, "edges_per_node": 1, "n_samples": 80, "repetitions": 1, "data": "raw"}
+    return benchmark(grid | settings | {"learners": learner})
+
+
+def test_pc_hands_options_to_its_test():
+    kernels = [
+        {"name": "pc", "indep_test": "kci", "kernelX": name} for name in ("Linear", "Nonsense")
+    ]
+    rows = run_once(kernels)
+    assert list(rows.status) == ["ok", "error"]
+    assert "kernel" in rows.message[1]
+    with pytest.raises(TypeError, match="got kernelX"):
+        run_once({"name": "pc", "kernelX": "Linear"})
+
+
+def test_dagma_takes_edges_as_toml_gives_them():
+    pytest.importorskip("dagma.linear")
+    every_edge = [[i, j] for i in range(4) for j in range(4) if i != j]
+    quick = {"name": "dagma", "warm_iter": 3000, "max_iter": 3000}
+    rows = run_once([quick, quick | {"exclude_edges": every_edge}])
+    assert rows.n_estimated_edges[0] > 0 == rows.n_estimated_edges[1]
+
+
+def test_flop_is_marked_as_unseeded():
+    rows = run_once(["flop", "random"])
+    assert list(varsort.summarize(rows).unseeded) == [True, False]
+    assert "flop (unseeded)" in summary_table(rows).terminal()
+    report = varsort.audit(*varsort.simulate(5, 80, seed=0), learners="flop", notears=False)
+    assert report.result("flop").note.startswith("unseeded")

@@ -1,4 +1,8 @@
+import errno
+import fcntl
+import os
 import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -17,6 +21,7 @@ from sweep_support import (
 )
 from varsort import benchmark, read_results
 from varsort._evaluate.learners import as_learner
+from varsort._evaluate.sources import SETTINGS, Setting, Simulation
 from varsort._sweep.identity import identify
 
 
@@ -92,3 +97,108 @@ def test_learners_that_differ_have_different_specs():
     assert len(set(specs)) == len(entries)
     assert specs == [identify(as_learner(entry)).spec for entry in entries]
     assert max(map(len, specs)) < 300
+
+
+def test_stored_rows_of_a_users_learner_are_run_again_and_kept_aside(tmp_path):
+    grid = {
+        "n_nodes": 6,
+        "n_samples": 60,
+        "repetitions": 2,
+        "kind": ["er", "chain"],
+        "noise_std": (0.5, 2),
+        "time_limit": 30,
+        "sortabilities": ["varsortability", "cev_sortability"],
+        "learners": [
+            {"name": "notears", "lambda1": 0, "forbidden": [[0, 1]]},
+            varsort.greedy_search,
+            "awkward_learners:nothing",
+        ],
+    }
+    path = shutil.copy(TESTS / "stored" / "own_learner_v1.csv", tmp_path)
+    stored = read_results(path)
+    with pytest.warns(UserWarning, match="4 rows are run again|keeps 8 rows made with"):
+        results = benchmark(grid, output=path)
+    assert len(results) == 24
+    assert (results.version == "0.1.0").sum() == 8
+    assert set(results.seed) > set(stored.seed)
+    aside = read_results(tmp_path / "own_learner_v1.replaced.csv")
+    assert set(aside.seconds) == set(stored.seconds) - set(results.seconds)
+
+    shutil.copy(TESTS / "stored" / "own_learner_v1.csv", tmp_path)
+    assert set(benchmark(grid, output=path, stale="keep").seconds) > set(stored.seconds)
+
+
+def test_rows_of_other_versions_are_said_or_run_again(tmp_path):
+    path, grid = tmp_path / "r.csv", SMALL | {"learners": ["random", "awkward_learners:nothing"]}
+    expected = benchmark(grid, output=path)
+    path.write_text(path.read_text().replace(f"numpy {np.__version__}", "numpy 1.0"))
+    with pytest.warns(UserWarning, match=r"keeps 12 rows made with numpy 1.0 \(now"):
+        benchmark(grid, output=path)
+    results = benchmark(grid, output=path, stale="rerun")
+    assert list(results.version) == list(expected.version)
+    assert list(results.seconds == expected.seconds) == list(results.learner == "random")
+
+
+def test_columns_are_read_by_name(tmp_path):
+    path = tmp_path / "r.csv"
+    benchmark(SMALL, output=path)
+    edited = (
+        pd.read_csv(path, dtype=str)
+        .drop(columns=["sid", "scaling"])
+        .iloc[:, ::-1]
+        .assign(remark="mine")
+    )
+    edited.to_csv(path, index=False)
+    assert set(read_results(path).scaling) == {"raw"}
+    larger = SMALL | {"repetitions": 4}
+    results = benchmark(larger, output=path)
+    assert (
+        list(results.sid.isna()) == list(results.remark == "mine") == list(results.repetition < 3)
+    )
+    expected = benchmark(larger).drop(columns="sid")
+    assert_same_rows(results[expected.columns], expected)
+
+
+def test_a_new_setting_changes_no_seed_until_it_is_used(monkeypatch):
+    before = Simulation({"n_nodes": 6}).seed_of(0)
+    monkeypatch.setitem(SETTINGS, "signs", Setting(None, lambda _, value: value, True))
+    assert Simulation({"n_nodes": 6}).seed_of(0) == before
+    positive = Simulation({"n_nodes": 6, "signs": "positive"})
+    assert positive.seed_of(0) != before
+    assert positive.load(0).truth.to_matrix().min() == 0
+
+
+def test_doubled_lines_and_headers_count_once(tmp_path):
+    path = tmp_path / "r.csv"
+    expected = benchmark(SMALL, output=path)
+    path.write_text(2 * path.read_text())
+    assert_same_rows(read_results(path), expected)
+    assert_same_rows(benchmark(SMALL, output=path), expected)
+
+
+@pytest.mark.parametrize("edit", ["sed -i 2d r.csv", "rm r.csv", "truncate -s -9 r.csv"])
+def test_no_row_is_lost_to_an_edit_while_the_sweep_runs(tmp_path, edit):
+    def meddle(done):
+        if done > 0.2 and not edits:
+            edits.append(subprocess.run(edit.split(), cwd=tmp_path, check=True))
+
+    edits = []
+    results = benchmark(SMALL, output=tmp_path / "r.csv", progress=meddle)
+    assert edits
+    assert_same_rows(read_results(tmp_path / "r.csv"), results)
+    assert_same_rows(results, benchmark(SMALL))
+
+
+@pytest.mark.parametrize("refusal", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+def test_a_file_system_without_flock_still_keeps_two_sweeps_apart(tmp_path, monkeypatch, refusal):
+    def refuse(*_):
+        raise OSError(refusal, os.strerror(refusal))
+
+    def intrude(_):
+        with ThreadPoolExecutor(1) as other, pytest.raises(ValueError, match="another benchmark"):
+            other.submit(benchmark, SMALL, output=path).result()
+
+    monkeypatch.setattr(fcntl, "flock", refuse)
+    path = tmp_path / "r.csv"
+    assert len(benchmark(SMALL | {"repetitions": 1}, output=path, progress=intrude)) == 8
+    assert list(tmp_path.iterdir()) == [path]

@@ -3,12 +3,15 @@ import resource
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
+import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
+import awkward_learners
 import varsort
 from sweep_support import (
     FAILING,
@@ -22,6 +25,7 @@ from sweep_support import (
 )
 from varsort import benchmark, read_results
 from varsort._cli import main
+from varsort._sweep.executors import default_job_count
 
 
 def test_failures_become_rows(tmp_path, capfd):
@@ -76,26 +80,32 @@ def test_the_same_command_resumes(tmp_path, slow_grid, ctrl_c, mishap):
     assert list(read_results(path).seconds[: len(saved)]) == list(saved.seconds)
 
 
-def test_on_dask_with_a_worker_killed(tmp_path, slow_grid):
+@contextmanager
+def cluster(folder, n_workers):
+    """A stack that ends them all, the client, the scheduler's process and the workers'."""
     from distributed import Client
 
-    (grid, expected), path, address = slow_grid, tmp_path / "r.csv", tmp_path / "scheduler.json"
+    address = folder / "scheduler.json"
     local = [
-        "--host",
-        "127.0.0.1",
+        "--host=127.0.0.1",
         "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
+        "--dashboard-address=127.0.0.1:0",
         "--scheduler-file",
-        address,
     ]
     with ExitStack() as stack:
-        start(stack, "dask", "scheduler", "--port", 0, *local)
+        scheduler = start(stack, "dask", "scheduler", "--port", 0, *local, address)
         workers = [
-            start(stack, "dask", "worker", "--nthreads", 1, "--no-nanny", *local) for _ in "ab"
+            start(stack, "dask", "worker", "--nthreads", 1, "--no-nanny", *local, address)
+            for _ in range(n_workers)
         ]
         client = stack.enter_context(Client(scheduler_file=str(address)))
-        client.wait_for_workers(2)
+        client.wait_for_workers(n_workers)
+        yield stack, client, scheduler, workers
+
+
+def test_on_dask_with_a_worker_killed(tmp_path, slow_grid):
+    (grid, expected), path = slow_grid, tmp_path / "r.csv"
+    with cluster(tmp_path, 2) as (stack, client, _, workers):
         sweep = start(
             stack, "varsort", "benchmark", grid, "-o", path, "--scheduler", client.scheduler.address
         )
@@ -130,3 +140,83 @@ def test_an_unwatched_batch_survives_its_worker_being_killed():
     results = benchmark(grid, n_jobs=1, progress=kill_once)
     assert killed
     assert_same_rows(results, benchmark(grid))
+
+
+@pytest.mark.parametrize("seconds", [0.03, 600])
+def test_a_killed_dask_client_leaves_no_process(tmp_path, seconds):
+    grid, path = tmp_path / "g.toml", tmp_path / "r.csv"
+    grid.write_text(
+        f'repetitions = 500\nlearners = [{{name = "awkward_learners:slow", seconds = {seconds}}}]'
+    )
+    with cluster(tmp_path, 1) as (stack, client, _, (worker,)):
+        sweep = start(
+            stack, "varsort", "benchmark", grid, "-o", path, "--scheduler", client.scheduler.address
+        )
+        wait_for(has_rows(path, 3) if seconds < 1 else lambda: workers_of(worker.pid))
+        sweep.kill()
+        wait_for(lambda: not psutil.Process(worker.pid).children())
+        assert len(benchmark(SMALL, executor=client)) == 24
+
+
+def test_a_killed_dask_scheduler_is_one_line(tmp_path, slow_grid):
+    path = tmp_path / "r.csv"
+    with cluster(tmp_path, 1) as (stack, client, scheduler, _):
+        command = "benchmark", slow_grid[0], "-o", path, "--scheduler", client.scheduler.address
+        client.close()
+        sweep = start(stack, "varsort", *command, stderr=subprocess.PIPE, text=True)
+        wait_for(has_rows(path, 5))
+        scheduler.kill()
+        assert (
+            sweep.stderr.read()
+            == "varsort: error: the Dask scheduler has gone; the same command resumes\n"
+        )
+        assert sweep.wait() == 1
+
+
+def test_dask_workers_may_be_daemons():
+    from distributed import Client
+
+    with Client(n_workers=1, threads_per_worker=1, dashboard_address="127.0.0.1:0") as client:
+        assert_same_rows(benchmark(SMALL, executor=client), benchmark(SMALL))
+
+
+def test_a_learner_that_forks_gets_its_own_rows():
+    def plain(X):
+        return np.triu(np.corrcoef(X.T) > 0.5, 1)
+
+    results = benchmark(SMALL | {"learners": [awkward_learners.forks, plain]})
+    assert (results.status == "ok").all()
+    assert list(results.f1[::2]) == list(results.f1[1::2])
+
+
+def test_quiet_deaths_are_seen():
+    learners = ["awkward_learners:leaves_a_child_and_crashes", "awkward_learners:exits", "empty"]
+    results = benchmark({"n_nodes": 6, "repetitions": 1, "data": "raw", "learners": learners})
+    assert list(results.status) == ["crashed", "crashed", "ok"]
+    assert results.message[1] == "the process ended with status 0"
+
+
+def leaking(repetitions, **options):
+    learner = {"name": "awkward_learners:leaks", **options}
+    grid = {"n_nodes": 6, "repetitions": repetitions, "data": "raw", "learners": learner}
+    return benchmark(grid, n_jobs=1)
+
+
+def test_a_worker_that_leaks_is_replaced():
+    n_leaked = leaking(12).message.str.removeprefix("UserWarning: ").astype(int)
+    assert 1 < n_leaked.max() < 9
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the cap is Linux's")
+def test_under_a_cap_only_a_run_that_is_too_large_by_itself_fails():
+    assert (leaking(8, megabytes=40, room=130).status == "ok").all()
+    assert leaking(3, megabytes=200, room=130).message.str.contains("MemoryError").all()
+
+
+def test_the_number_of_workers_ignores_the_number_of_threads(monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    expected = varsort._core.default_thread_count()
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    assert default_job_count() == expected
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    assert default_job_count() == 1

@@ -48,8 +48,7 @@ def workers(options: argparse.Namespace) -> Iterator[dict[str, Any]]:
     except ImportError as error:
         raise ImportError("--scheduler needs Dask: install varsort's 'dask' extra") from error
     # Dask logs a traceback for each call that a lost scheduler cuts off. Our error says it once.
-    for name in "distributed", "tornado", "asyncio":
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    logging.disable()
     with Client(options.scheduler, timeout=10) as client:
         yield {"executor": client, **common}
 

@@ -20,7 +20,7 @@ from .. import _core
 from .._graph.arrays import comes_from
 from .grid import Item, Plan
 from .runner import Figures, Runner
-from .workers import Sweep, close_children, run_in_children
+from .workers import Sweep, close_children, run_in_children, stop_trackers_when_idle
 
 
 class Workers(NamedTuple):
@@ -49,7 +49,10 @@ def _run_on_dask(sweep: Sweep, items: list[Item]) -> list[Figures]:
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
     # Dask cannot stop a running task, but marks it once its client has gone.
-    return run_in_children(sweep, items, lambda: task.state != "cancelled")
+    try:
+        return run_in_children(sweep, items, lambda: task.state != "cancelled")
+    finally:
+        stop_trackers_when_idle()
 
 
 def _size_on_dask(client: Any) -> int:

@@ -6,7 +6,9 @@ which is why this works alike on threads and on Dask.
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
+import multiprocessing.resource_tracker
 import os
 import signal
 import threading
@@ -17,6 +19,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import loky
+import loky.backend.resource_tracker
 import psutil
 
 from . import child
@@ -51,6 +54,7 @@ class _CrashError(Exception):
 
 
 _start_lock = threading.Lock()
+_tidy_lock = threading.Lock()
 
 
 class _Child:
@@ -61,11 +65,11 @@ class _Child:
         self._has_run_others = False
         self.is_usable = True
         theirs, self._lifeline = multiprocessing.Pipe(duplex=False)
-        self._pool = loky.ProcessPoolExecutor(
-            1, initializer=child.start, initargs=(theirs,), env=_ENVIRONMENT
-        )
         # Dask's workers are daemons, which may have no children. Ours die with their parent.
         with _start_lock, theirs:
+            self._pool = loky.ProcessPoolExecutor(
+                1, initializer=child.start, initargs=(theirs,), env=_ENVIRONMENT
+            )
             current = multiprocessing.current_process()
             was_daemon, current.daemon = current.daemon, False
             try:
@@ -132,7 +136,6 @@ class _Child:
         is_new, is_clean = not self._is_loaded, not self._has_run_others
         if is_new:
             self._load(is_wanted)
-        results: list[Figures]
         limit, known = self._sweep.time_limit, {}
         # A new child may be here to find the cause of a crash, so it takes one item.
         items = items[:1] if is_new or limit else items
@@ -141,7 +144,7 @@ class _Child:
             if is_new or limit:
                 known = self._call(is_wanted, None, child.prepare, items[0])
             is_timed = "status" not in known
-            results, lacked_memory = self._call(
+            reply: tuple[list[Figures], bool] = self._call(
                 is_wanted, limit if is_timed else None, child.run, items
             )
         except TimeoutError:
@@ -149,6 +152,7 @@ class _Child:
             return [known | outcome("timeout", f"stopped after {limit:g} s", limit)]
         except _CrashError as crash:
             return [known | outcome("crashed", str(crash))] if is_new else []
+        results, lacked_memory = reply
         if self._has_run_others:
             is_in_doubt = lacked_memory and not (is_clean and len(results) == 1)
             self.is_usable = not (is_in_doubt or self._has_leaked())
@@ -227,3 +231,24 @@ def close_children(token: str) -> None:
         idle = list(fleet.idle)
     for worker in idle:
         _retire(fleet, worker)
+
+
+def stop_trackers_when_idle() -> None:
+    """loky starts two helper processes, which would stay for the life of a cluster's worker."""
+
+    def wait_and_stop() -> None:
+        modules: list[Any] = [loky.backend.resource_tracker, multiprocessing.resource_tracker]
+        trackers = [module._resource_tracker for module in modules]
+        while True:
+            time.sleep(_IDLE_SECONDS)
+            with _start_lock:
+                running = [tracker for tracker in trackers if tracker._pid is not None]
+                if len(psutil.Process().children()) <= len(running):
+                    gc.collect()  # A pool's semaphores would start a tracker again as they went.
+                    for tracker in running:
+                        tracker._stop()
+                    _tidy_lock.release()
+                    return
+
+    if _tidy_lock.acquire(blocking=False):
+        threading.Thread(target=wait_and_stop, daemon=True).start()
