@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 def _flags(entry: Entry) -> dict[str, Flag]:
     """The options that its type offers on the command line."""
-    hints = get_type_hints(entry.options, include_extras=True) if entry.options else {}
+    if entry.options is None:
+        return {}
+    # Resolving Seed would load numpy.random, which takes longer than a small job.
+    hints = get_type_hints(entry.options, localns={"Seed": int}, include_extras=True)
     return {
         name: hint.__metadata__[0] for name, hint in hints.items() if hasattr(hint, "__metadata__")
     }

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import os
-import random
 import sys
 import threading
 import time
@@ -53,6 +52,8 @@ class Evaluation(NamedTuple):
 @contextmanager
 def _seeded_globals(seed: int, caught: list[Warning]) -> Iterator[None]:
     """Seed the generators that others' learners draw from, and put them back afterwards."""
+    import random
+
     with _GLOBALS_LOCK, warnings.catch_warnings(record=True) as records:
         warnings.simplefilter("always", UserWarning)
         states = random.getstate(), np.random.get_state(legacy=False)  # noqa: NPY002

@@ -17,8 +17,7 @@ from .._run import Progress, Run
 from .options import Flag, RunOptions
 
 if TYPE_CHECKING:
-    from collections.abc import Hashable, Iterable
-from typing_extensions import Unpack
+    from typing_extensions import Unpack
 
 
 class SortnregressOptions(RunOptions, total=False):
