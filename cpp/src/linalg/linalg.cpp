@@ -54,6 +54,8 @@ void add_gram(const Dense& data, Index n_rows, Dense& gram, const Job& job) {
   }
 }
 
+Index gram_chunk_rows(Index d) { return d <= 24 ? 192 : tiled::depth_of_pass(d); }
+
 void cholesky(const Dense& gram, Dense& factor, Dense* inverse, const Job& job) {
   const Index d = gram.rows();
   parallel_ranges(job.stage(0, 0), d, 128, 0.5 * product(d, d), [&](Index begin, Index end) {

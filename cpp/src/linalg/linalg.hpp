@@ -46,8 +46,11 @@ void multiply(const DenseOf<T>& a, const DenseOf<T>& b, DenseOf<T>& c, Update up
               const Job& job);
 
 // Adds x'x to the upper triangle of `gram`, where x is the first rows of `data`, whose padding is
-// zero. What it leaves in the lower triangle has no meaning. About 100 rows at a time are fastest.
+// zero. What it leaves in the lower triangle has no meaning.
 void add_gram(const Dense& data, Index n_rows, Dense& gram, const Job& job);
+
+// How many rows of d columns it is fastest to add at a time.
+Index gram_chunk_rows(Index d);
 
 // Writes the upper triangular R with R'R = gram to `factor`, which may be `gram` itself, and, if
 // asked, the lower triangular inverse of R'. Where gram is not positive definite, the diagonal of

@@ -11,10 +11,8 @@
 namespace varsort::internal::tiled {
 namespace {
 
-// Left to itself, Eigen takes more depth in one pass, which overflows the first-level cache and
-// costs up to a quarter more.
-constexpr Index kDepth = 96;
 constexpr Index kTile = 192;
+constexpr Index kMostProductDepth = 176;
 constexpr double kNanosecondsPerProduct = 0.02;
 
 // Tiles of about equal width, and an even number of them, so that two threads share them evenly.
@@ -27,12 +25,13 @@ Index triangle_tile_width(Index d) { return d > 8 * kTile ? 2 * kTile : kTile; }
 
 // Adds `sign` x'x to the upper triangle of `matrix`.
 void update_upper(const ConstView<double>& x, double sign, View<double> matrix, const Job& job) {
+  const Index pass = depth_of_pass(x.cols());
   const Index d = x.cols(), tile = triangle_tile_width(d), n_tiles = divide_up(d, tile);
   parallel_for(job, n_tiles, kNanosecondsPerProduct * product(x.rows(), d, d) / 2, [&](Index task) {
     // The costliest tile goes first.
     const Index from = (n_tiles - 1 - task) * tile, width = std::min(tile, d - from);
-    for (Index first = 0; first < x.rows(); first += kDepth) {
-      const Index depth = std::min(kDepth, x.rows() - first);
+    for (Index first = 0; first < x.rows(); first += pass) {
+      const Index depth = std::min(pass, x.rows() - first);
       matrix.block(0, from, from, width).noalias() +=
           sign * x.block(first, 0, depth, from).transpose() * x.block(first, from, depth, width);
       matrix.block(from, from, width, width)
@@ -44,9 +43,12 @@ void update_upper(const ConstView<double>& x, double sign, View<double> matrix, 
 
 }  // namespace
 
+Index depth_of_pass(Index d) { return d > 3000 ? 192 : 96; }
+
 template <class T>
 void multiply(Shape shape, LeftFactor<T> a, Rows<const T> b, Rows<T> c, Update update,
               const Job& job) {
+  const Index pass = round_up(divide_up(shape.depth, divide_up(shape.depth, kMostProductDepth)), 8);
   using Stride = Eigen::OuterStride<>;
   const Index cols = padded<T>(shape.cols);
   const ConstView<T> right(b.data, shape.depth, cols, Stride(b.stride));
@@ -57,8 +59,8 @@ void multiply(Shape shape, LeftFactor<T> a, Rows<const T> b, Rows<T> c, Update u
   const auto multiply_by = [&](const auto& left) {
     parallel_ranges(job, shape.rows, tile_width(shape.rows), cost, [&](Index from, Index to) {
       if (update == Update::assign) out.middleRows(from, to - from).setZero();
-      for (Index first = 0; first < shape.depth; first += kDepth) {
-        const Index depth = std::min(kDepth, shape.depth - first);
+      for (Index first = 0; first < shape.depth; first += pass) {
+        const Index depth = std::min(pass, shape.depth - first);
         out.middleRows(from, to - from).noalias() +=
             sign * left.block(from, first, to - from, depth) * right.middleRows(first, depth);
       }
@@ -83,11 +85,11 @@ void add_gram(const Dense& data, Index n_rows, Dense& gram, const Job& job) {
 }
 
 void cholesky(Dense& matrix, const Job& job) {
-  const Index d = matrix.rows();
+  const Index d = matrix.rows(), pass = depth_of_pass(d);
   const Eigen::OuterStride<> stride(matrix.stride());
   View<double> all = as_eigen(matrix);
-  for (Index begin = 0; begin < d; begin += kDepth) {
-    const Index end = std::min(d, begin + kDepth), height = end - begin, n_left = d - end;
+  for (Index begin = 0; begin < d; begin += pass) {
+    const Index end = std::min(d, begin + pass), height = end - begin, n_left = d - end;
     const Job stage = job.stage(fraction(begin, d), fraction(begin, d));
     const Eigen::LLT<Eigen::MatrixXd> corner(all.block(begin, begin, height, height).transpose());
     if (corner.info() == Eigen::Success) {
@@ -110,7 +112,7 @@ void cholesky(Dense& matrix, const Job& job) {
 }
 
 void invert_transposed(const Dense& factor, Dense& inverse, const Job& job) {
-  const Index d = factor.rows();
+  const Index d = factor.rows(), pass = depth_of_pass(d);
   const ConstView<double> upper = as_eigen(factor);
   View<double> lower = as_eigen(inverse);
   const double cost = kNanosecondsPerProduct * product(d, d, d) / 6;
@@ -122,8 +124,8 @@ void invert_transposed(const Dense& factor, Dense& inverse, const Job& job) {
       for (Index i = 0; i < d; ++i)
         std::fill(inverse[i] + from, inverse[i] + (to == d ? inverse.stride() : to), 0.0);
       for (Index i = from; i < to; ++i) inverse[i][i] = 1;
-      for (Index begin = from; begin < d; begin += kDepth) {
-        const Index end = std::min(d, begin + kDepth), height = end - begin;
+      for (Index begin = from; begin < d; begin += pass) {
+        const Index end = std::min(d, begin + pass), height = end - begin;
         const Index width = std::min(to, end) - from;
         upper.block(begin, begin, height, height)
             .transpose()

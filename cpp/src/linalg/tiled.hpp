@@ -5,6 +5,10 @@
 
 namespace varsort::internal::tiled {
 
+// Left to itself, Eigen takes more depth in one pass, which overflows the first-level cache and
+// costs up to a quarter more. A result too large for any cache is worth fewer, deeper passes.
+Index depth_of_pass(Index d);
+
 template <class T>
 void multiply(Shape shape, LeftFactor<T> a, Rows<const T> b, Rows<T> c, Update update,
               const Job& job);

@@ -9,7 +9,6 @@
 namespace varsort::internal {
 namespace {
 
-constexpr Index kChunkRows = 96;
 // Up to this width there are too few tiles to share out, so tall data are split by rows.
 constexpr Index kNarrow = 768;
 constexpr Index kMostSlabs = 64;
@@ -26,9 +25,10 @@ Dense upper_gram(const StandardizedData& data, Index begin, Index end, const Job
   const Index d = data.values.cols();
   Dense gram = Dense::shared_out(d, d, job.stage(0, 0), "the correlation matrix");
   gram.set_zero();
-  auto chunk = Dense::zeros(std::min(kChunkRows, end - begin), d);
-  for (Index row = begin; row < end; row += kChunkRows) {
-    const Index n_rows = std::min(kChunkRows, end - row);
+  const Index chunk_rows = gram_chunk_rows(d);
+  auto chunk = Dense::zeros(std::min(chunk_rows, end - begin), d);
+  for (Index row = begin; row < end; row += chunk_rows) {
+    const Index n_rows = std::min(chunk_rows, end - row);
     const Job step = job.stage(fraction(row, end), fraction(row + n_rows, end));
     data.copy_block(row, n_rows, 0, d, chunk.data(), chunk.stride(), 1);
     add_gram(chunk, n_rows, gram, step);
