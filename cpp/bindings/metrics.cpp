@@ -21,15 +21,16 @@ void bind_metrics(py::module_& module) {
   module.def("compare", [](const Graph& truth, const Graph& estimate, const py::tuple& run) {
     const Comparison found = run_released(
         run, [&](const Context& context) { return compare(truth, estimate, context); });
-    return py::dict(
-        py::arg("shd") = found.shd, py::arg("shd_cpdag") = found.shd_cpdag,
-        py::arg("sid") = found.sid, py::arg("precision") = found.precision,
-        py::arg("recall") = found.recall, py::arg("f1") = found.f1,
-        py::arg("skeleton_precision") = found.skeleton_precision,
-        py::arg("skeleton_recall") = found.skeleton_recall,
-        py::arg("skeleton_f1") = found.skeleton_f1, py::arg("n_true_edges") = found.n_true_edges,
-        py::arg("n_estimated_edges") = found.n_estimated_edges, py::arg("n_extra") = found.n_extra,
-        py::arg("n_missing") = found.n_missing, py::arg("n_misoriented") = found.n_misoriented);
+    return py::dict(py::arg("shd") = found.shd, py::arg("shd_cpdag") = found.shd_cpdag,
+                    py::arg("sid") = found.sid, py::arg("precision") = found.precision,
+                    py::arg("recall") = found.recall, py::arg("f1") = found.f1,
+                    py::arg("skeleton_precision") = found.skeleton_precision,
+                    py::arg("skeleton_recall") = found.skeleton_recall,
+                    py::arg("skeleton_f1") = found.skeleton_f1, py::arg("auroc") = found.auroc,
+                    py::arg("auprc") = found.auprc, py::arg("n_true_edges") = found.n_true_edges,
+                    py::arg("n_estimated_edges") = found.n_estimated_edges,
+                    py::arg("n_extra") = found.n_extra, py::arg("n_missing") = found.n_missing,
+                    py::arg("n_misoriented") = found.n_misoriented);
   });
 }
 

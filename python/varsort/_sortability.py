@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import as_real
-from ._data import as_moments
+from ._data import as_moments, without_text
 from ._graph.arrays import per_node, split_labels
 from ._graph.inputs import read_parts
+from ._graph.named import with_names
 from ._graph.names import Names
 from ._graph.parts import arrange, names_by_position
 from ._run import Progress, Run
@@ -67,7 +68,7 @@ def _sortability_by(score: str, X: Any, graph: Any, measure: str, tol: float, ru
 def pair_up(X: Any, graph: Any, run: Run) -> tuple[_core.Moments, _core.Graph, Names | None]:
     """The moments of X, the graph in the order of X's columns, and the names for both."""
     parts = read_parts("graph", graph)
-    moments, names = as_moments(X, run)
+    moments, names = as_moments(without_text(X, parts.names), run)
     core = arrange(parts, "the graph", names, moments.n_nodes, "X")
     return moments, core, names or names_by_position(parts)
 
@@ -145,7 +146,7 @@ def node_scores(
     n_threads: int | None = None,
     progress: Progress = False,
 ) -> NDArray[np.float64]:
-    """The (d,) scores behind a sortability, in the order of the columns of ``X``.
+    """The (d,) scores behind a sortability, in the order of ``X``'s columns, with their names.
 
     Parameters
     ----------
@@ -159,4 +160,5 @@ def node_scores(
             core, (moments, names) = None, as_moments(X, run)
         else:
             moments, core, names = pair_up(X, graph, run)
-        return _core.node_scores(moments, score, core, run.core(names))
+        scores = _core.node_scores(moments, score, core, run.core(names))
+    return with_names(scores, (names,))  # type: ignore[no-any-return]

@@ -1,4 +1,4 @@
-// Distances from a true graph to an estimate on the same nodes. Weights play no part.
+// Distances from a true graph to an estimate on the same nodes. Only auroc and auprc use weights.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,8 @@ struct ShdOptions {
   /// What i -> j costs when the truth is j -> i: 0, 1 or 2. Any other difference costs 1.
   Index reversal_cost = 1;
   /// Compares equivalence classes. A DAG is replaced by its CPDAG, a graph with undirected edges
-  /// is taken as it stands, and a cyclic one throws.
+  /// is taken as it stands, and equal opposite edges count as one undirected edge. Any other cycle
+  /// throws.
   bool cpdag = false;
 };
 
@@ -31,7 +32,7 @@ Graph cpdag(const Graph& dag, const Context& context = {});
 /// A figure that is undefined for the two graphs is empty.
 struct Comparison {
   Index shd = 0;
-  /// Undefined if either graph is fully directed and cyclic.
+  /// Undefined where ShdOptions::cpdag would throw.
   std::optional<Index> shd_cpdag;
   /// Undefined unless both graphs are DAGs.
   std::optional<Index> sid;
@@ -39,6 +40,9 @@ struct Comparison {
   std::optional<double> precision, recall, f1;
   /// Of connected pairs, whatever their direction. Undefined for 0 / 0.
   std::optional<double> skeleton_precision, skeleton_recall, skeleton_f1;
+  /// Of the ordered pairs, ranked by the estimate's absolute weights. Ties count half in auroc, and
+  /// auprc is the average precision. Undefined without true edges.
+  std::optional<double> auroc, auprc;
   Index n_true_edges = 0, n_estimated_edges = 0;
   /// The parts of shd: pairs connected only in the estimate, only in the truth, or differently.
   Index n_extra = 0, n_missing = 0, n_misoriented = 0;

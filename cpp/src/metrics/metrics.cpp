@@ -1,16 +1,34 @@
 #include "varsort/metrics.hpp"
 
 #include "metrics/differences.hpp"
+#include "metrics/ranking_areas.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/job.hpp"
 
 namespace varsort {
 namespace {
 
-bool has_class(const Graph& graph) { return graph.is_dag() || graph.n_undirected() > 0; }
+// The graph with each pair of equal opposite edges as one undirected edge, which is how a matrix
+// holds a CPDAG. Empty if other cycles remain.
+std::optional<Graph> with_two_cycles_undirected(const Graph& graph) {
+  std::vector<Edge> edges = graph.edges(), directed;
+  for (Edge& edge : edges) {
+    const Link* back = graph.find(edge.target, edge.source);
+    edge.undirected = back && back->weight == edge.weight;
+    if (!edge.undirected) directed.push_back(edge);
+  }
+  if (!Graph(graph.n_nodes(), directed).is_dag()) return std::nullopt;
+  return Graph(graph.n_nodes(), edges);
+}
+
+bool has_class(const Graph& graph) {
+  return graph.is_dag() || graph.n_undirected() > 0 || with_two_cycles_undirected(graph);
+}
 
 Graph class_of(const Graph& graph, const Context& context) {
-  return graph.n_undirected() > 0 ? graph : cpdag(graph, context);
+  if (graph.n_undirected() > 0) return graph;
+  std::optional<Graph> marked = graph.is_dag() ? std::nullopt : with_two_cycles_undirected(graph);
+  return marked ? std::move(*marked) : cpdag(graph, context);
 }
 
 std::optional<double> ratio(Index part, Index whole) {
@@ -47,6 +65,7 @@ Comparison compare(const Graph& truth, const Graph& estimate, const Context& con
   if (has_class(truth) && has_class(estimate))
     result.shd_cpdag = shd(truth, estimate, {1, true}, context);
   if (truth.is_dag() && estimate.is_dag()) result.sid = sid(truth, estimate, context);
+  internal::add_ranking_areas(truth, estimate, result);
   if (truth.n_undirected() + estimate.n_undirected() == 0) {
     Index n_correct = 0;
     for (const Edge& edge : truth.edges())

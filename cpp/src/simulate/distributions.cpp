@@ -46,8 +46,9 @@ double draw_large_poisson(Random& random, double rate) {
 
 void check_range(const char* argument, Range range) {
   if (!(range.low >= 0 && range.low <= range.high && range.high > 0 && std::isfinite(range.high))) {
-    fail(argument, " must be positive, or a range with 0 <= low <= high, got (", range.low, ", ",
-         range.high, ")");
+    fail(argument,
+         " must be positive and finite, or a range from at least 0 up to such a number, got (",
+         range.low, ", ", range.high, ")");
   }
 }
 

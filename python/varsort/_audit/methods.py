@@ -16,6 +16,7 @@ from .._evaluate.metrics import measure
 from .._evaluate.run import Evaluation, evaluate, remarks
 from .._evaluate.scores import GAMES, WORDING
 from .._graph import Graph
+from .._metrics import require_graph
 from .._run import Run
 from .records import AUDITED, EMPTY, RANDOM, Finding, Result
 
@@ -117,6 +118,7 @@ class Contest:
             self.results.append(Result(name, "learner", data, **found.figures, note=note or None))
 
     def add_estimate(self, name: str, estimate: _core.Graph) -> None:
+        require_graph(estimate)
         self.graphs[name] = estimate
         self.results.append(Result(name, "estimate", "raw", **self._measure(estimate)))
 

@@ -119,5 +119,7 @@ def examine(
         seed=seed,
         version=__version__,
     )
-    report.verdict = verdict(report, list(entrants))
+    report.verdict = verdict(report, list(entrants)) + list(
+        getattr(X, "attrs", {}).get("notes", ())
+    )
     return report

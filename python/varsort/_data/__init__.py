@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Hashable, Iterable
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +12,10 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._arguments import as_integer
-from .._graph.arrays import as_floats, as_real_array, as_square, column_names, comes_from
-from .._graph.names import Names, as_names, positions_of, unless_positions
+from .._graph.arrays import as_floats, as_real_array, as_square, column_names
+from .._graph.frames import as_frame, comes_from, is_frame
+from .._graph.named import with_names
+from .._graph.names import NameIndex, Names, as_names, list_names, positions_of, unless_positions
 from .._run import Progress, Run
 
 
@@ -47,7 +51,7 @@ class Covariance:
     @property
     def matrix(self) -> NDArray[Any]:
         """The (d, d) matrix, read-only."""
-        return self._matrix
+        return with_names(self._matrix, (self._names, self._names))  # type: ignore[no-any-return]
 
     @property
     def n_samples(self) -> int | None:
@@ -67,16 +71,6 @@ class Covariance:
         return f"<Covariance of {len(self._matrix)} variables, n_samples={self.n_samples}>"
 
 
-class NamedData(NamedTuple):
-    """Enough of a frame for varsort's functions, which spares the command line loading pandas."""
-
-    values: NDArray[Any]
-    columns: Names
-
-    def to_numpy(self) -> NDArray[Any]:
-        return self.values
-
-
 class SharedMoments(NamedTuple):
     """Stands in for X, so that several calls compute the moments once."""
 
@@ -85,8 +79,35 @@ class SharedMoments(NamedTuple):
 
 
 def as_data(X: Any) -> tuple[NDArray[Any], Names | None]:
+    X = as_frame(X)
     names = column_names("X", X)
     return as_floats(as_real_array("X", X, 2, names)), names
+
+
+def without_text(X: Any, nodes: Names | None) -> Any:
+    """Leave out, with a warning, a frame's columns that have no number and are not `nodes`."""
+    if type(X) is np.ndarray or not nodes or not is_frame(frame := as_frame(X)):
+        return X
+    known = NameIndex(nodes)
+    text = [
+        name
+        for name in frame.columns
+        if known.find(name) is None and is_text(frame[name].to_numpy())
+    ]
+    if not text:
+        return frame
+    warnings.warn(
+        f"left out {list_names(text)}: it is text, and the graph does not name it", stacklevel=5
+    )
+    return frame[[name for name in frame.columns if name not in text]]
+
+
+def is_text(column: NDArray[Any]) -> bool:
+    if column.dtype.kind in "biufc":
+        return False
+    return column.dtype.kind != "O" or not any(
+        isinstance(cell, Real) and cell == cell for cell in column
+    )
 
 
 def as_moments(X: Any, run: Run) -> tuple[_core.Moments, Names | None]:
@@ -101,18 +122,24 @@ def as_moments(X: Any, run: Run) -> tuple[_core.Moments, Names | None]:
 def standardize(X: Any, *, n_threads: int | None = None, progress: Progress = False) -> Any:
     """Return a float64 copy of ``X`` whose columns have mean 0 and variance 1 (divisor n).
 
-    An array gives an array, a frame gives a frame with the same labels, and a `Covariance`
+    An array gives an array, a table gives a table with the same labels, and a `Covariance`
     gives the `Covariance` of the correlations. A constant column is an error.
     """
     with Run(n_threads, progress) as run:
         if isinstance(X, Covariance):
             X._moments.standardized(run.core(X.names))  # Refuses a constant variable.
-            deviations = np.sqrt(np.diag(X.matrix))
-            return Covariance(X.matrix / deviations / deviations[:, None], X.n_samples, X.names)
+            deviations = np.sqrt(np.diag(X._matrix))
+            return Covariance(X._matrix / deviations / deviations[:, None], X.n_samples, X.names)
+        X = as_frame(X)
         values, names = as_data(X)
         result = _core.standardize(values, run.core(names))
     if comes_from(X, "pandas"):
         return type(X)(result, index=X.index, columns=X.columns, copy=False)
     if comes_from(X, "polars"):
         return type(X)(result, schema=X.columns, orient="row")
-    return result if names is None else NamedData(result, names)
+    if comes_from(X, "narwhals"):
+        import narwhals
+
+        backend = narwhals.get_native_namespace(X)
+        return narwhals.from_numpy(result, X.columns, backend=backend).to_native()
+    return with_names(result, (None, names), getattr(X, "is_ordered", True))

@@ -43,7 +43,7 @@ def _check_own(learner: Learner) -> None:
 def _check_signature(learner: Learner) -> None:
     target, arguments = learner.target, [None]
     if is_estimator(target):
-        if inspect.isclass(target):
+        if callable(target):
             arguments = []
         else:
             target = getattr(target, "fit", None) or target.learn

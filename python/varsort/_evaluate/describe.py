@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .._graph import Graph
-from .._graph.arrays import comes_from
+from .._graph.frames import comes_from
 
 
 def digest(text: str | bytes, size: int) -> str:

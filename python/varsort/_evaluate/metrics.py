@@ -27,10 +27,7 @@ class Metric(NamedTuple):
 
 
 def _shd_cpdag_of_cyclic(truth: _core.Graph, estimate: _core.Graph, run: CoreRun) -> int | None:
-    """A cyclic estimate has no class, so it is taken as it stands.
-
-    Most packages write a CPDAG's undirected edges as entries both ways.
-    """
+    """A cyclic estimate has no class, so it is taken as it stands, with 2-cycles undirected."""
     if not truth.is_dag():
         return None
     pairs = set(map(tuple, edge_pairs(estimate)))

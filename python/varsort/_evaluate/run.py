@@ -16,12 +16,13 @@ import numpy as np
 
 from .. import _core
 from .._ambient import TRIAL, Trial
-from .._data import Covariance, NamedData, as_data
+from .._data import Covariance, as_data
 from .._graph import Graph
 from .._graph.inputs import read_parts
 from .._graph.names import Names
 from .._graph.parts import arrange
 from .._learners.estimators import fit_estimator, is_estimator, unwrap
+from .._metrics import require_graph
 from .data_set import DataSet
 from .learners import Learner
 from .metrics import Metric, measure
@@ -83,8 +84,6 @@ def _private_copy(learner: Learner, X: Any) -> Any:
         if isinstance(X, Covariance):
             raise TypeError("this learner needs the data, and got only their covariance")
         return np.array(as_data(X)[0], float, order="C")
-    if isinstance(X, NamedData):  # A file that the command line has read.
-        return np.array(X.values, order="C")
     return np.array(X, order="C") if isinstance(X, (np.ndarray, list, tuple)) else copy.deepcopy(X)
 
 
@@ -166,6 +165,7 @@ def evaluate(
         return Evaluation(None, {}, error, warning, seconds)
     try:
         estimate = as_estimate(result, data_set.names, truth.n_nodes)
+        require_graph(estimate)
         figures = measure(truth, estimate, metrics, (n_threads or 0, None, data_set.names))
     except Exception as raised:
         return Evaluation(None, {}, raised, warning, seconds)

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 
 from .. import _core
 from .._arguments import as_integer, as_range, as_real
-from .._graph import Graph
+from .._data import without_text
+from .._graph import Graph, wrap
+from .._graph.inputs import read_parts
 from .._run import Run
 from .._simulate import random_dag, random_model, simulate
 from .._sortability import pair_up
@@ -112,6 +114,8 @@ class Simulation:
 
 def given_pair(X: Any, graph: Any, seed: int, run: Run) -> tuple[DataSet, _core.Moments]:
     """The user's own data and truth, and the moments that all work on them shares."""
+    graph = wrap(*read_parts("graph", graph))
+    X = without_text(X, graph.names)
     moments, truth, names = pair_up(X, graph, run)
     return DataSet(X, truth, names, seed, moments), moments
 

@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._run import Run
+from .conventions import encode
 from .inputs import from_edges, read_parts
+from .named import apply, with_names
 from .names import Names, unless_positions
-from .parts import Parts
+from .parts import Parts, arrange
 
 # What people call on a learner's result, taking it for an array. None of these changes one.
 _ARRAY_ATTRIBUTES = {
@@ -41,22 +43,32 @@ class Graph(NDArrayOperatorsMixin):
     """A sparse, weighted, immutable graph, in which ``W[i, j] != 0`` means i → j.
 
     It may be cyclic, and may hold edges marked undirected. In arithmetic, comparisons and
-    indexing it acts as its dense matrix, except that ``==`` between two graphs gives one bool.
-    The resulting arrays have no names, so they are matched by position; `to_pandas` keeps them.
+    indexing it acts as its dense matrix, except that ``==`` between two graphs gives one bool,
+    which for named graphs does not depend on the order of the nodes.
+    The resulting arrays keep its names, so they are still matched by name. `to_numpy` drops them.
 
     Parameters
     ----------
-    adjacency : Graph, (d, d) array, SciPy sparse matrix, labelled frame or networkx graph
-        Entries both ways are a 2-cycle.
+    adjacency : Graph, (d, d) array, SciPy sparse matrix, labelled frame, or list of edges
+        Or a graph of networkx, igraph, pgmpy or causal-learn. Entries both ways are a 2-cycle.
     names : sequence, optional
         One for each node. If `adjacency` has names already, these put them in order.
+    convention : {"cpdag", "causal-learn", "pcalg", "lingam", "gadjid", "notears", "weights"}
+        Whose matrix it is. By default the row is the parent and the entries are weights, unless
+        they can only be another tool's marks.
     """
 
     __slots__ = ("_parts",)
     _parts: Parts
 
-    def __init__(self, adjacency: Any, names: Iterable[Hashable] | None = None) -> None:
-        self._parts = read_parts("adjacency", adjacency, names)
+    def __init__(
+        self,
+        adjacency: Any,
+        names: Iterable[Hashable] | None = None,
+        *,
+        convention: str | None = None,
+    ) -> None:
+        self._parts = read_parts("adjacency", adjacency, names, convention)
 
     @classmethod
     def from_edges(
@@ -109,9 +121,15 @@ class Graph(NDArrayOperatorsMixin):
         marks = self._parts.core.edge_arrays()[3]
         return [edge for edge, marked in zip(self.edges(), marks, strict=True) if marked]
 
-    def to_numpy(self) -> NDArray[np.float64]:
-        """The dense (d, d) weights. An undirected edge has an entry both ways."""
-        return self._parts.core.to_matrix()
+    def to_numpy(self, convention: str | None = None) -> NDArray[Any]:
+        """The dense (d, d) weights, or the matrix of another tool's `convention`. It has no names.
+
+        By default an undirected edge has an entry both ways.
+        """
+        return encode(self._parts.core, convention)
+
+    def _matrix(self) -> Any:
+        return with_names(self.to_numpy(), (self.names, self.names), self._parts.is_ordered)
 
     def to_scipy(self) -> Any:
         """The weights as a ``scipy.sparse.csr_array``."""
@@ -152,13 +170,13 @@ class Graph(NDArrayOperatorsMixin):
         return self.n_nodes, self.n_nodes
 
     @property
-    def T(self) -> NDArray[np.float64]:
-        return self.to_numpy().T
+    def T(self) -> Any:
+        return self._matrix().T
 
     def __getattr__(self, name: str) -> Any:
         if name not in _ARRAY_ATTRIBUTES:
             raise AttributeError(f"a Graph has no attribute {name!r}; its matrix is .to_numpy()")
-        return getattr(self.to_numpy(), name)
+        return getattr(self._matrix(), name)
 
     def __len__(self) -> int:
         return self.n_nodes
@@ -171,7 +189,7 @@ class Graph(NDArrayOperatorsMixin):
         if is_entry and all(isinstance(end, (int, np.integer)) for end in key):
             nodes = range(self.n_nodes)
             return self._parts.core.weight(nodes[key[0]], nodes[key[1]])
-        return self.to_numpy()[key]
+        return self._matrix()[key]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
@@ -182,21 +200,27 @@ class Graph(NDArrayOperatorsMixin):
         written = inputs[:1] if method == "at" else options.get("out", ())
         if any(isinstance(value, Graph) for value in written):
             raise TypeError("a Graph cannot be changed; work on its .to_numpy()")
-        dense = [value.to_numpy() if isinstance(value, Graph) else value for value in inputs]
+        dense = [value._matrix() if isinstance(value, Graph) else value for value in inputs]
         return getattr(ufunc, method)(*dense, **options)
+
+    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        return apply(function, args, kwargs)
 
     def __eq__(self, other: object) -> Any:
         if not isinstance(other, Graph):
-            return self.to_numpy() == other
-        ours, theirs = self._parts.core.edge_arrays(), other._parts.core.edge_arrays()
-        same_nodes = (self.n_nodes, self.names) == (other.n_nodes, other.names)
-        return same_nodes and all(np.array_equal(ours[i], theirs[i]) for i in range(len(ours)))
+            return self._matrix() == other
+        if self.n_nodes != other.n_nodes or set(self.names or ()) != set(other.names or ()):
+            return False
+        ordered = Parts(other._parts.core, other.names)
+        ours = self._parts.core.edge_arrays()
+        theirs = arrange(ordered, "it", self.names, self.n_nodes, "the graph").edge_arrays()
+        return all(np.array_equal(ours[i], theirs[i]) for i in range(len(ours)))
 
     def __ne__(self, other: object) -> Any:
-        return not self == other if isinstance(other, Graph) else self.to_numpy() != other
+        return not self == other if isinstance(other, Graph) else self._matrix() != other
 
     def __hash__(self) -> int:
-        return hash((self.n_nodes, self.n_edges, self.names))
+        return hash((self.n_nodes, self.n_edges, frozenset(self.names or ())))
 
     def __reduce__(self) -> tuple[Any, ...]:
         core, names, is_ordered = self._parts

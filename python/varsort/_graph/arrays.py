@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .frames import as_frame, comes_from, is_frame
+from .named import NamedArray
 from .names import (
     Names,
     as_names,
@@ -21,15 +23,6 @@ from .names import (
 )
 
 _IN_PLACE = (np.dtype(np.float64), np.dtype(np.float32))
-
-
-def is_frame(value: Any) -> bool:
-    return hasattr(value, "columns") and hasattr(value, "to_numpy")
-
-
-def comes_from(value: Any, package: str) -> bool:
-    """Tell a library's objects without importing it."""
-    return any(kind.__module__.startswith(package) for kind in type(value).__mro__)
 
 
 def _place(index: tuple[int, ...], names: Names | None) -> str:
@@ -87,6 +80,8 @@ def as_floats(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def column_names(argument: str, value: Any) -> Names | None:
+    if isinstance(value, NamedArray):
+        return value.axes[-1] if value.ndim else None
     if type(value) is np.ndarray or not is_frame(value):
         return None
     return unless_positions(as_names(argument, value.columns))
@@ -94,26 +89,38 @@ def column_names(argument: str, value: Any) -> Names | None:
 
 def as_square(argument: str, value: Any) -> tuple[NDArray[Any], Names | None]:
     """Read a square matrix. A frame's rows are matched to its columns if they have labels."""
+    value = as_frame(value)
     names = column_names(argument, value)
     matrix = as_real_array(argument, value, 2, names)
     if matrix.shape[0] != matrix.shape[1]:
         raise ValueError(f"{argument} must be a square matrix, got shape {matrix.shape}")
-    if is_frame(value) and hasattr(value, "index"):
+    rows: Names | None = None
+    columns: Names | None = None
+    if isinstance(value, NamedArray):
+        rows, columns = value.axes
+        names = columns or rows
+    elif is_frame(value) and hasattr(value, "index"):
         rows, columns = as_names(argument, value.index), as_names(argument, value.columns)
-        if rows != columns and (
-            unless_positions(rows) or set(map(loosely, rows)) == set(map(loosely, columns))
-        ):
-            matrix = matrix[positions_of(columns, rows, f"the header of {argument}", "its index")]
+    if (
+        rows
+        and columns
+        and rows != columns
+        and (unless_positions(rows) or set(map(loosely, rows)) == set(map(loosely, columns)))
+    ):
+        matrix = matrix[positions_of(columns, rows, f"the header of {argument}", "its index")]
     return matrix, names
 
 
 def split_labels(argument: str, value: Any) -> tuple[NDArray[Any], Names | None]:
-    """Read one number for each node, and the labels of a mapping or a pandas Series."""
+    """Read one number for each node, and their labels if they have any."""
     labels = None
     if isinstance(value, Mapping):
         labels, value = as_names(argument, list(value)), list(value.values())
-    elif comes_from(value, "pandas") and hasattr(value, "index"):
-        labels = unless_positions(as_names(argument, value.index))
+    elif isinstance(value, NamedArray):
+        labels = column_names(argument, value)
+    elif (comes_from(value, "pandas") or comes_from(value, "xarray")) and np.ndim(value) == 1:
+        value = as_frame(value)
+        labels = unless_positions(as_names(argument, getattr(value, "index", ())))
     return as_real_array(argument, value, 1), labels
 
 

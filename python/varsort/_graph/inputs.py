@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._arguments import as_integer
+from .._arguments import as_choice, as_integer
 from .._run import Run
-from .arrays import as_floats, as_real_array, as_square, comes_from, is_frame
+from .arrays import as_floats, as_real_array, as_square
+from .conventions import CONVENTIONS, decode, may_have_marks
+from .frames import as_frame, comes_from, is_frame
 from .names import (
     NameIndex,
     Names,
     as_names,
+    as_numbers,
     list_names,
     loosely,
     unless_positions,
 )
+from .objects import Listing, list_igraph, list_networkx, refuse_latent
 from .parts import Parts, arrange, build, names_by_position
 
 
 def split_edges(argument: str, edges: Any) -> tuple[Any, NDArray[Any]]:
     """Return the (m, 2) ends, as an integer array or as nested lists, and the m weights."""
+    edges = as_frame(edges)
     if is_frame(edges):
         columns = {loosely(name): name for name in edges.columns}
         chosen = list(edges.columns)
@@ -93,23 +98,40 @@ def from_edges(edges: Any, nodes: int | Iterable[Hashable] | None, undirected: A
 def without_order(parts: Parts) -> Parts:
     """Mark the names as having no order. They are sorted, so that equal graphs compare equal."""
     names = parts.names if parts.names is not None else tuple(range(parts.core.n_nodes))
-    ordered = tuple(
-        sorted(names, key=lambda name: (0, name) if type(name) is int else (1, repr(name)))
+    keys: Sequence[Any] = names
+    if not all(type(name) is int for name in names):
+        are_text = all(type(name) is str for name in names)
+        keys = (
+            list(map(repr, names))
+            if are_text
+            else [(0, name) if type(name) is int else (1, repr(name)) for name in names]
+        )
+    order = np.array(sorted(range(len(names)), key=keys.__getitem__), np.int64)
+    if (order[1:] > order[:-1]).all():
+        return Parts(parts.core, names, False)
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return Parts(parts.core.relabelled(places), tuple(names[i] for i in order.tolist()), False)
+
+
+def _from_listing(listing: Listing) -> Parts:
+    return from_edges(listing.directed, listing.nodes, listing.undirected)
+
+
+def _from_causal_learn(argument: str, value: Any) -> Parts:
+    graph = getattr(value, "G", value)
+    refuse_latent(
+        [node.get_name() for node in graph.get_nodes() if "LATENT" in str(node.get_node_type())]
     )
-    core = arrange(Parts(parts.core, names), "the graph", ordered, len(names), "it")
-    return Parts(core, ordered, False)
+    given = as_names(argument, graph.get_node_names())
+    # It makes these names up when it is given none.
+    names = None if given == tuple(f"X{i + 1}" for i in range(len(given))) else given
+    return Parts(_from_dense(argument, graph.graph, names, "causal-learn"), names)
 
 
-def _from_networkx(graph: Any) -> Parts:
-    directed: list[Any] = []
-    undirected: list[Any] = []
-    for source, target, data in graph.edges(data=True):
-        is_directed = graph.is_directed() and not data.get("undirected", False)
-        (directed if is_directed else undirected).append((source, target, data.get("weight", 1.0)))
-    return without_order(from_edges(directed, list(graph.nodes), undirected))
-
-
-def _from_sparse(argument: str, matrix: Any, names: Names | None) -> _core.Graph:
+def _from_sparse(
+    argument: str, matrix: Any, names: Names | None, convention: str | None
+) -> _core.Graph:
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(f"{argument} must be a square matrix, got shape {matrix.shape}")
     try:
@@ -123,14 +145,23 @@ def _from_sparse(argument: str, matrix: Any, names: Names | None) -> _core.Graph
     except ValueError as error:
         raise ValueError(f"{argument} is a malformed sparse matrix: {error}") from error
     weights = as_real_array(argument, entries.data, 1)
-    return build(matrix.shape[0], entries.row, entries.col, weights, names)
+    is_edge = weights != 0
+    found = entries.row[is_edge], entries.col[is_edge], weights[is_edge]
+    return decode(argument, found, matrix.shape[0], names, convention)
 
 
-def _from_dense(matrix: NDArray[Any], names: Names | None) -> _core.Graph:
-    if matrix.dtype.kind == "f":
-        return _core.graph_from_adjacency(as_floats(matrix), Run().core(names))
-    sources, targets = np.divmod(np.flatnonzero(matrix != 0), max(len(matrix), 1))
-    return build(len(matrix), sources, targets, matrix[sources, targets], names)
+def _from_dense(
+    argument: str, matrix: NDArray[Any], names: Names | None, convention: str | None
+) -> _core.Graph:
+    if matrix.dtype.kind == "f" and convention is None:
+        graph = _core.graph_from_adjacency(as_floats(matrix), Run().core(names))
+        sources, targets, weights, _ = graph.edge_arrays()
+        if not may_have_marks(weights):
+            return graph
+    else:
+        sources, targets = np.divmod(np.flatnonzero(matrix != 0), max(len(matrix), 1))
+        weights = matrix[sources, targets].astype(float)
+    return decode(argument, (sources, targets, weights), len(matrix), names, convention)
 
 
 def is_edge_list(value: Any) -> bool:
@@ -144,7 +175,17 @@ def is_edge_list(value: Any) -> bool:
     first = value[0] if value else ("", "")
     if not isinstance(first, (list, tuple)) or len(first) not in (2, 3):
         return False
-    return isinstance(first[0], str) or (isinstance(first, tuple) and not _has_zero_diagonal(value))
+    if isinstance(first[0], str) or not isinstance(first, tuple):
+        return isinstance(first[0], str)
+    if not _has_zero_diagonal(value):
+        return True
+    are_edges = all(row[0] != row[1] and isinstance(row[1], (int, np.integer)) for row in value)
+    if are_edges and list(value) != [(0, 1), (1, 0)]:
+        raise ValueError(
+            f"{value} could be edges or the rows of a matrix; use Graph.from_edges for edges, or "
+            "an array for a matrix"
+        )
+    return False
 
 
 def _has_labelled_rows(frame: Any) -> bool:
@@ -152,27 +193,72 @@ def _has_labelled_rows(frame: Any) -> bool:
 
 
 def _has_zero_diagonal(rows: Any) -> bool:
-    """Whether rows form a square adjacency matrix. If so, they are read as one."""
+    """Whether rows form a square adjacency matrix."""
     is_square = all(isinstance(row, (list, tuple)) and len(row) == len(rows) for row in rows)
     return is_square and all(row[i] == 0 for i, row in enumerate(rows))
 
 
-def read_parts(argument: str, value: Any, names: Iterable[Hashable] | None = None) -> Parts:
+def _redecoded(argument: str, parts: Parts, convention: str | None) -> Parts:
+    """Edges have their direction already, so only "cpdag" has something to say of them."""
+    if convention in (None, "weights"):
+        return parts
+    if as_choice("convention", convention, CONVENTIONS) != "cpdag":
+        raise ValueError(f"convention={convention!r} is for a matrix, but {argument} lists edges")
+    sources, targets, weights, both = parts.core.edge_arrays()
+    entries = (
+        np.r_[sources, targets[both]],
+        np.r_[targets, sources[both]],
+        np.r_[weights, weights[both]],
+    )
+    return parts._replace(core=decode(argument, entries, parts.core.n_nodes, parts.names, "cpdag"))
+
+
+def _read_object(argument: str, value: Any) -> Parts | None:
+    """Read a graph that is not a matrix."""
+    if isinstance(getattr(value, "_parts", None), Parts):
+        return value._parts  # type: ignore[no-any-return]
+    if isinstance(value, np.ndarray):
+        return None
+    if comes_from(value, "networkx"):
+        if not hasattr(value, "edges"):
+            return from_edges(list(value), None)
+        return without_order(_from_listing(list_networkx(value)))
+    if comes_from(value, "igraph"):
+        listing = list_igraph(value)
+        parts = _from_listing(listing)
+        return parts if parts.names is None else without_order(parts)
+    if comes_from(value, "causallearn"):
+        return _from_causal_learn(argument, value)
+    return from_edges(value, None) if is_edge_list(value) else None
+
+
+def read_parts(
+    argument: str,
+    value: Any,
+    names: Iterable[Hashable] | None = None,
+    convention: str | None = None,
+) -> Parts:
     """Read any graph input. `names` label an unnamed one, and put a named one in order."""
+    if names is None and convention is None and isinstance(getattr(value, "_parts", None), Parts):
+        return value._parts  # type: ignore[no-any-return]
     given = None if names is None else as_names("names", names)
-    if hasattr(value, "_parts") and isinstance(value._parts, Parts):
-        parts: Parts = value._parts
-    elif comes_from(value, "networkx"):
-        parts = _from_networkx(value) if hasattr(value, "edges") else from_edges(list(value), None)
-    elif is_edge_list(value):
-        parts = from_edges(value, None)
+    if type(value) is dict and comes_from(value.get("G"), "causallearn"):
+        value = value["G"]  # GES returns a record.
+    value = as_frame(value)
+    parts = _read_object(argument, value)
+    if parts is not None:
+        parts = (
+            parts if comes_from(value, "causallearn") else _redecoded(argument, parts, convention)
+        )
     elif comes_from(value, "scipy.sparse"):
         labels = None if given is None else as_names("names", given, value.shape[0])
-        parts = Parts(_from_sparse(argument, value, labels), None)
+        parts = Parts(_from_sparse(argument, value, labels, convention), None)
     else:
         matrix, own = as_square(argument, value)
         labels = own if own or given is None else as_names("names", given, len(matrix))
-        parts = Parts(_from_dense(matrix, labels), own)
+        parts = Parts(_from_dense(argument, matrix, labels, convention), own)
+        if not getattr(value, "is_ordered", True):
+            parts = without_order(parts)
     if given is None:
         return parts
     if parts.names is None:
@@ -200,4 +286,12 @@ def _require_nested(truth: Names, estimate: Names) -> None:
         raise ValueError(
             f"estimate names {list_names(unknown)}, but truth does not, and they come in no order; "
             "if no name is mistyped, list all the nodes of either graph"
+        )
+    fewer, more = sorted((as_numbers(truth) or [], as_numbers(estimate) or []), key=len)
+    is_short = fewer and len(fewer) < len(more) and min(fewer) > 0
+    if is_short and (min(more) == 0 or max(fewer) < max(more) == len(more)):
+        raise ValueError(
+            f"one graph numbers its nodes from {min(more)} to {max(more)}, and the other from "
+            f"{min(fewer)} to {max(fewer)}, so they may not both count from {min(more)}; list the "
+            "other's nodes, or read it with first_node= (--first-node)"
         )

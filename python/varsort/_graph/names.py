@@ -102,7 +102,9 @@ def positions_among_unnamed(
         else:
             raise ValueError(
                 f"{who} numbers its nodes from {min(numbers)} to {max(numbers)}, which does not "
-                f"show how they match the {count} unnamed nodes of {where}; list its nodes in order"
+                f"show how they match the {count} unnamed nodes of {where}; list its nodes in "
+                "order, "
+                "or read it with first_node= (--first-node)"
             )
     if not is_ordered:
         raise ValueError(

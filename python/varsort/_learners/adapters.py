@@ -7,10 +7,10 @@ import pkgutil
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from .._graph import Graph
-from .._graph.conventions import from_causal_learn, partly_directed
 from .._graph.inputs import locate_ends, split_edges
 
 # PC hands the options that it does not know to its test, which drops those that it does not know.
@@ -35,16 +35,23 @@ def pc_test_options(options: Mapping[str, Any]) -> list[str]:
     return ["cache_path", *parameters_of(*_PC_TESTS.get(options.get("indep_test", ""), ()))]
 
 
+def from_causal_learn(result: Any) -> Graph:
+    """In the order of the columns. Where colliders conflict, PC leaves arrowheads at both ends."""
+    marks = getattr(result, "G", result).graph
+    is_conflict = (marks == 1) & (marks.T == 1)
+    return Graph(np.where(is_conflict, -1, marks), convention="causal-learn")
+
+
 def pc(X: NDArray[Any], **options: Any) -> Graph:
     from causallearn.search.ConstraintBased.PC import pc
 
-    return from_causal_learn(pc(X, **{"show_progress": False, **options}).G.graph)
+    return from_causal_learn(pc(X, **{"show_progress": False, **options}))
 
 
 def ges(X: NDArray[Any], **options: Any) -> Graph:
     from causallearn.search.ScoreBased.GES import ges
 
-    return from_causal_learn(ges(X, **options)["G"].graph)
+    return from_causal_learn(ges(X, **options)["G"])
 
 
 def direct_lingam(X: NDArray[Any], **options: Any) -> Any:
@@ -69,4 +76,4 @@ def flop(X: NDArray[Any], lambda_bic: float = 2.0, **options: Any) -> Graph:
     import flopsearch
 
     marks = flopsearch.flop(X, lambda_bic, **(options or {"restarts": 0}))
-    return partly_directed(marks == 1, marks == 2)
+    return Graph(marks, convention="gadjid")

@@ -12,8 +12,10 @@ from .._ambient import warn
 from .._arguments import as_flag, as_integer, as_real
 from .._data import as_moments
 from .._graph import Graph, wrap
-from .._graph.arrays import as_square, comes_from, is_frame
+from .._graph.arrays import as_square
+from .._graph.frames import comes_from, is_frame
 from .._graph.inputs import is_edge_list, locate_ends, read_parts, split_edges
+from .._graph.named import with_names
 from .._graph.names import Names
 from .._graph.parts import arrange
 from .._run import Progress, Run
@@ -47,13 +49,16 @@ def forbidden_pairs(forbidden: Any, names: Names | None, count: int) -> NDArray[
             is_named = names is not None and (not by_position or isinstance(names[0], int))
             return locate_ends("forbidden", ends, names if is_named else None, count)
         mask, labels = as_square("forbidden", forbidden)
-        forbidden = Graph(np.where(np.eye(len(mask), dtype=bool), 0, mask), labels)
+        forbidden = Graph(
+            np.where(np.eye(len(mask), dtype=bool), 0, mask), labels, convention="weights"
+        )
     core = arrange(read_parts("forbidden", forbidden), "forbidden", names, count, "X")
     return np.argwhere(core.to_matrix())
 
 
 def _is_mask(value: Any, count: int) -> bool:
-    if is_edge_list(value):
+    are_pairs = isinstance(value, (list, tuple)) and len(value) == 2 and isinstance(value[0], tuple)
+    if (are_pairs and not isinstance(value[0][0], bool) and count != 2) or is_edge_list(value):
         return False
     if is_frame(value):
         return True
@@ -105,7 +110,7 @@ def _deliver(
 ) -> Graph | tuple[Graph, dict[str, Any]]:
     graph = wrap(result.graph, names)
     info = {
-        "weights": result.take_weights(),
+        "weights": with_names(result.take_weights(), (names, names)),
         "h": result.h,
         "objective": result.objective,
         "dropped_edges": graph._label_edges(result.dropped_edges),

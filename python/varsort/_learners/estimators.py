@@ -5,12 +5,13 @@ from __future__ import annotations
 import copy
 import inspect
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from .._graph.arrays import comes_from
-from .._graph.conventions import from_causal_learn
+from .._graph.frames import comes_from
+from .adapters import from_causal_learn
 
 # gCastle's learners have `learn` where others have `fit`.
 _METHODS = ("fit", "learn")
@@ -18,13 +19,14 @@ _METHODS = ("fit", "learn")
 
 def is_estimator(value: Any) -> bool:
     """An instance, or a class to make one from. An instance that can be called is a function."""
+    value = value.func if isinstance(value, partial) and inspect.isclass(value.func) else value
     has_method = any(callable(getattr(value, name, None)) for name in _METHODS)
     return has_method and (inspect.isclass(value) or not callable(value))
 
 
 def fit_estimator(estimator: Any, X: Any, seed: int, options: Mapping[str, Any]) -> Any:
     """Fit a new estimator, so that no run sees another's. Options go to a class, or else to fit."""
-    is_class = inspect.isclass(estimator)
+    is_class = callable(estimator)
     model = estimator(**options) if is_class else copy.deepcopy(estimator)
     for name in "seed", "random_state", "_random_state":
         if name in getattr(model, "__dict__", ()) and getattr(model, name) is None:
@@ -51,5 +53,5 @@ def unwrap(result: Any) -> Any:
     if isinstance(result, Mapping) and "G" in result:
         result = result["G"]
     if comes_from(result, "causallearn"):
-        return from_causal_learn(getattr(result, "G", result).graph)
+        return from_causal_learn(result)
     return _left_in(result) if is_estimator(result) else result

@@ -15,6 +15,7 @@ from .._data import Covariance
 from .._graph import Graph, wrap
 from .._graph.arrays import per_node, split_labels
 from .._graph.inputs import read_parts
+from .._graph.named import with_names
 from .._graph.names import Names, as_names, locate_nodes, unless_positions
 from .._graph.parts import arrange
 from .._run import Progress, Run
@@ -48,7 +49,7 @@ class Model:
     @property
     def noise_std(self) -> NDArray[np.float64]:
         """Each node's noise standard deviation, after any scaling. Empty if there is no noise."""
-        return self._core.noise_std
+        return self._named(self._core.noise_std)
 
     def sample(
         self,
@@ -59,7 +60,7 @@ class Model:
         n_threads: int | None = None,
         progress: Progress = False,
     ) -> NDArray[np.float64]:
-        """Draw an (n_samples, d) array, in Fortran order.
+        """Draw an (n_samples, d) array, in Fortran order, with the graph's names.
 
         For one seed, a longer sample starts with the rows of a shorter one, and the noise is the
         same whatever `do` is. ``do={node: value}`` replaces that node's equation.
@@ -74,18 +75,21 @@ class Model:
                 (node, as_real("do", value)) for node, value in zip(nodes, do.values(), strict=True)
             ]
         with Run(n_threads, progress) as run:
-            return self._core.sample(count, forced, as_seed(seed), run.core(names))
+            return self._named(self._core.sample(count, forced, as_seed(seed), run.core(names)))
 
     def variances(self, *, progress: Progress = False) -> NDArray[np.float64]:
         """The exact (d,) variances of a linear model. No d × d matrix is formed."""
         with Run(None, progress) as run:
-            return self._core.variances(run.core(self.graph.names))
+            return self._named(self._core.variances(run.core(self.graph.names)))
 
     def covariance(self, n_samples: int | None = None, *, progress: Progress = False) -> Covariance:
         """The exact covariance of a linear model. Methods that need `n_samples` ask for it."""
         with Run(None, progress) as run:
             matrix = self._core.covariance(run.core(self.graph.names))
         return Covariance(matrix, n_samples, self.graph.names)
+
+    def _named(self, array: NDArray[np.float64]) -> NDArray[np.float64]:
+        return with_names(array, (None, self.graph.names)[-array.ndim :])  # type: ignore[no-any-return]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._remake, ()
@@ -190,7 +194,7 @@ def linear_model(weights: Any, *, noise: str = "gauss", noise_std: Any = 1.0) ->
     noise_std : float, or one for each node
         A mapping or a pandas Series is matched by name.
     """
-    parts = read_parts("weights", weights)
+    parts = read_parts("weights", weights, convention="weights")
     core, names = parts.core, parts.names and unless_positions(parts.names)
     if not isinstance(noise_std, Iterable):
         levels = np.full(core.n_nodes, as_real("noise_std", noise_std))

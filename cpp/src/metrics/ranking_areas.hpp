@@ -1,0 +1,10 @@
+#pragma once
+
+#include "varsort/metrics.hpp"
+
+namespace varsort::internal {
+
+// Fills in auroc and auprc, in O(edges log edges).
+void add_ranking_areas(const Graph& truth, const Graph& estimate, Comparison& result);
+
+}  // namespace varsort::internal
