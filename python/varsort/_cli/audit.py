@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -28,13 +28,15 @@ def add_to(commands: Any) -> None:
         "data",
         nargs="?",
         metavar="DATA",
-        help="CSV, TSV, .npy, Parquet, or Tetrad's covariance file",
+        help="a table (text, Excel, Parquet, Feather, R), an array (NumPy, MATLAB) or Tetrad's "
+        "covariances",
     )
     parser.add_argument(
         "graph",
         nargs="?",
         metavar="GRAPH",
-        help="the truth: edge list, matrix (row is parent), .npy, .npz, GraphML or Tetrad's text",
+        help="the truth: an edge list, a matrix (row is parent), GraphML, DOT, Tetrad's text and "
+        "more",
     )
     source = parser.add_mutually_exclusive_group()
     source.add_argument(
@@ -75,7 +77,8 @@ def add_to(commands: Any) -> None:
         help="default: up to 100 nodes, for at most 10 s a run",
     )
     parser.add_argument("--seed", type=int, default=0)
-    shared.add_header(parser)
+    shared.add_data_options(parser)
+    shared.add_graph_options(parser)
     shared.add_run_options(parser)
 
 
@@ -93,16 +96,21 @@ def _estimates(arguments: list[str]) -> dict[str, Path]:
     return files
 
 
-def _inputs(options: argparse.Namespace) -> tuple[Any, Any]:
+def _inputs(options: argparse.Namespace) -> tuple[Any, Any, Any, list[str]]:
+    """The data, the truth, their nodes, and what was left out of the data."""
     n_files = (options.data is not None) + (options.graph is not None)
     if n_files != (0 if options.example or options.dataset else 2):
         raise ValueError("give DATA and GRAPH, or --example, or --dataset")
     if options.example:
-        return varsort.simulate(50, 1000, seed=options.seed)
+        return *varsort.simulate(50, 1000, seed=options.seed), 50, []
     if options.dataset:
-        return varsort.datasets.load_sachs()
-    data, nodes = shared.load_input(options.data, options.header)
-    return data, varsort.read_graph(options.graph, nodes=nodes)
+        frame, truth = varsort.datasets.load_sachs()
+        return frame, truth, truth.names, []
+    data, nodes, notes = shared.load_input(options)
+    truth = shared.load_graph(
+        options.graph, options, nodes, "truth" if options.estimate else "only"
+    )
+    return data, truth, nodes, notes
 
 
 def run(options: argparse.Namespace) -> None:
@@ -116,16 +124,22 @@ def run(options: argparse.Namespace) -> None:
         raise ValueError(f"{min(shared_names)!r} names both an estimate and a learner")
     if options.learner:
         sys.path.append(os.getcwd())
-    # What a learner prints is not a result.
-    with ExitStack() as outputs, redirect_stdout(sys.stderr):
+    with ExitStack() as outputs, shared.stdout_to_stderr():
         page = outputs.enter_context(replacing(options.html)) if options.html else None
+        data, truth, nodes, notes = _inputs(options)
+        graphs = {
+            name: shared.load_graph(path, options, nodes, "estimate")
+            for name, path in estimates.items()
+        }
         report = varsort.audit(
-            *_inputs(options),
-            learners=estimates | {name: {"name": name} for name in options.learner},
+            data,
+            truth,
+            learners=graphs | {name: {"name": name} for name in options.learner},
             notears=options.notears,
             seed=options.seed,
             **shared.run_options(options),
         )
+        report.verdict += notes
         if page is not None:
             page.write_text(report.to_html(), encoding="utf-8")
     print(getattr(report, f"to_{options.form}")().rstrip("\n") if options.form else report)

@@ -6,7 +6,7 @@ import argparse
 import os
 import sys
 import warnings
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, get_type_hints
 
 import varsort
@@ -81,7 +81,10 @@ def add_to(commands: Any, words: list[str]) -> None:
             metavar="NAME=VALUE",
             help="any other option, with its value in JSON or as text; may be repeated",
         )
-        shared.add_header(parser)
+        parser.add_argument(
+            "--convention", metavar="NAME", help=f"write a matrix as: {shared.CONVENTION_NAMES}"
+        )
+        shared.add_data_options(parser)
         shared.add_run_options(parser)
 
 
@@ -112,7 +115,7 @@ def _learn(options: argparse.Namespace, settings: dict[str, Any], data: Any, nod
 
         sys.path.append(os.getcwd())
         check_options(learner)
-    with redirect_stdout(sys.stderr):
+    with shared.stdout_to_stderr():
         found = learn(learner, data, as_seed(options.seed), shared.run_options(options))
     if found.error is not None:
         cause = "" if learner.is_own else f"{options.method} failed: {type(found.error).__name__}: "
@@ -124,28 +127,28 @@ def _learn(options: argparse.Namespace, settings: dict[str, Any], data: Any, nod
 
 
 def run(options: argparse.Namespace) -> None:
-    from .._files.edge_lists import edge_rows
+    from .._files.edge_lists import write_edges
     from .._files.graphs import graph_format
     from .._files.paths import replacing
-    from .._files.table import write_rows
 
     settings = shared.given(options, options.flags)
     files = {name: path for name, path in settings.items() if options.flags[name].parse is None}
     settings |= _other_options(options.option)
     shared.require_distinct([options.output], [options.data, *files.values()])
-    if options.format and not options.output:
-        raise ValueError("--format needs --output")
+    if (options.format or options.convention) and not options.output:
+        raise ValueError("--format and --convention need --output")
     with ExitStack() as outputs:
         if options.output:
-            format = graph_format(options.output, options.format)
+            format = graph_format(options.output, options.format, options.convention)
             draft = outputs.enter_context(replacing(options.output))
-        data, nodes = shared.load_input(options.data, options.header)
+        data, nodes, notes = shared.load_input(options)
+        shared.say_notes(notes)
         for name, path in files.items():
             settings[name] = varsort.read_graph(path, nodes=nodes)
         if options.standardize:
             data = varsort.standardize(data, n_threads=options.threads)
         graph = _learn(options, settings, data, nodes)
         if options.output:
-            varsort.write_graph(graph, draft, format=format)
+            varsort.write_graph(graph, draft, format=format, convention=options.convention)
         else:
-            write_rows(sys.stdout, edge_rows(graph))
+            write_edges(graph, sys.stdout)

@@ -5,7 +5,9 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import Any, NoReturn
 
 
@@ -45,11 +47,63 @@ def add_run_options(parser: Parser) -> None:
     add_progress(parser)
 
 
-def add_header(parser: Parser) -> None:
-    parser.add_argument(
-        "--header",
-        action=argparse.BooleanOptionalAction,
-        help="whether DATA has a header; needed only if an error says so",
+def add_data_options(parser: Parser) -> None:
+    group = parser.add_argument_group("reading DATA (needed only if an error says so)")
+    group.add_argument("--header", action=argparse.BooleanOptionalAction, help="whether it has one")
+    group.add_argument(
+        "--index-col",
+        metavar="COLUMN",
+        type=lambda text: int(text) if text.isdecimal() else text,
+        help="the name, or the position from 0, of the column that labels the rows",
+    )
+    group.add_argument("--no-index-col", dest="index_col", action="store_const", const=False)
+    group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help=". or , in any file")
+    group.add_argument("--data-key", metavar="NAME", help="which array, sheet or R object")
+
+
+CONVENTION_NAMES = "cpdag, causal-learn, pcalg, lingam, gadjid, notears or weights"
+
+
+def add_graph_options(parser: Parser) -> None:
+    group = parser.add_argument_group("reading graphs")
+    group.add_argument(
+        "--convention",
+        metavar="NAME",
+        help="whose matrix the estimates are, or the truth if it is the only graph: "
+        f"{CONVENTION_NAMES}",
+    )
+    group.add_argument(
+        "--first-node", type=int, choices=[0, 1], help="where the same graphs' numbers start"
+    )
+    group.add_argument("--truth-convention", metavar="NAME")
+    group.add_argument("--truth-first-node", type=int, choices=[0, 1])
+    group.add_argument(
+        "--graph-header", action=argparse.BooleanOptionalAction, help="whether tables have one"
+    )
+    group.add_argument(
+        "--graph-key", metavar="NAME", help="which array, sheet or R object is the truth"
+    )
+    group.add_argument("--estimate-key", metavar="NAME")
+
+
+def load_graph(path: Any, options: argparse.Namespace, nodes: Any, role: str) -> Any:
+    """`role` is "estimate", "truth", or "only" for a truth without estimates."""
+    from .._files.graphs import read_graph
+
+    convention, first_node = options.convention, options.first_node
+    if role != "estimate":
+        convention = options.truth_convention or (convention if role == "only" else None)
+        if role == "truth" or options.truth_first_node is not None:
+            first_node = options.truth_first_node
+    key = options.estimate_key if role == "estimate" else options.graph_key
+    return read_graph(
+        path,
+        nodes=nodes,
+        convention=convention,
+        header=options.graph_header,
+        first_node=first_node,
+        decimal=options.decimal,
+        key=key,
     )
 
 
@@ -66,15 +120,36 @@ def given(options: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
     return {name: getattr(options, name) for name in names if getattr(options, name) is not None}
 
 
-def load_input(path: str, header: bool | None) -> tuple[Any, Any]:
-    """Return the data in a file, and their nodes: names, or else a count."""
-    from .._data import Covariance, NamedData
-    from .._files.data import load_data
+def load_input(options: argparse.Namespace) -> tuple[Any, Any, list[str]]:
+    """The data in DATA, their nodes (names, or else a count), and what was left out."""
+    from .._data import Covariance
+    from .._files.data import as_layout, load_data
+    from .._graph.arrays import column_names
 
-    data = load_data(path, header)
+    layout = as_layout(options.header, options.index_col, options.decimal)
+    data, notes = load_data(options.data, layout, options.data_key)
     if isinstance(data, Covariance):
-        return data, data.names or len(data.matrix)
-    return data, data.columns if isinstance(data, NamedData) else data.shape[1]
+        return data, data.names or len(data.matrix), notes
+    return data, column_names("DATA", data) or data.shape[1], notes
+
+
+@contextmanager
+def stdout_to_stderr() -> Iterator[None]:
+    """What a learner prints is no result, even if a program that it starts prints it."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(saved, 1)
+        os.close(saved)
+
+
+def say_notes(notes: list[str]) -> None:
+    for note in notes:
+        warnings.warn(note, stacklevel=1)
 
 
 def require_distinct(outputs: Iterable[str | None], inputs: Iterable[str | None] = ()) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import warnings
 from typing import Any
 
 import varsort
@@ -27,19 +28,26 @@ def add_to(commands: Any) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print JSON, with null for what is undefined"
     )
-    shared.add_header(parser)
+    parser.add_argument("--threshold", type=float, help="drop the estimate's smaller weights")
+    shared.add_data_options(parser)
+    shared.add_graph_options(parser)
     shared.add_run_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    nodes = shared.load_input(options.data, options.header)[1] if options.data else None
-    truth, estimate = (
-        varsort.read_graph(path, nodes=nodes) for path in (options.truth, options.estimate)
-    )
+    nodes = shared.load_input(options)[1] if options.data else None
+    truth = shared.load_graph(options.truth, options, nodes, "truth")
+    estimate = shared.load_graph(options.estimate, options, nodes, "estimate")
     try:
-        result = varsort.compare(truth, estimate, **shared.run_options(options))
+        result = varsort.compare(
+            truth, estimate, threshold=options.threshold, **shared.run_options(options)
+        )
     except ValueError as error:
         raise ValueError(
             f"{options.truth} and {options.estimate}: {error} (--data gives the nodes)"
         ) from error
+    if result.shd is None:
+        warnings.warn(
+            "the estimate is a ranking, so SHD and the like need --threshold", stacklevel=1
+        )
     print(json.dumps(result.to_dict(), indent=2) if options.json else result)

@@ -47,15 +47,20 @@ def add_to(commands: Any) -> None:
         help="one number (default: 1), or a range",
     )
     parser.add_argument("--standardize", action="store_true")
+    parser.add_argument(
+        "--convention",
+        metavar="NAME",
+        help=f"write GRAPH as a matrix of: {shared.CONVENTION_NAMES}",
+    )
     parser.add_argument("--seed", type=int)
     shared.add_run_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    from .._data import NamedData
     from .._files.data import data_suffix
     from .._files.graphs import graph_format
     from .._files.paths import replacing
+    from .._graph.named import with_names
 
     shared.require_distinct([options.data, options.graph])
     data_suffix(options.data)
@@ -70,6 +75,6 @@ def run(options: argparse.Namespace) -> None:
         data: Any = varsort.standardize(X, n_threads=options.threads) if options.standardize else X
         if Path(options.data).suffix.lower() != ".npy":
             names = tuple(f"X{node}" for node in range(options.nodes))
-            data, graph = NamedData(data, names), varsort.Graph(graph, names)
+            data, graph = with_names(data, (None, names)), varsort.Graph(graph, names)
         varsort.write_data(data, data_file, progress=shared.shows_progress(options))
-        varsort.write_graph(graph, graph_file)
+        varsort.write_graph(graph, graph_file, convention=options.convention)

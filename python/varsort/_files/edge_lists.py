@@ -4,47 +4,60 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any, NoReturn
 
-from .._graph import Graph
+import numpy as np
+from numpy.typing import NDArray
+
+from .._graph import Graph, wrap
+from .._graph.conventions import opposite
+from .._graph.inputs import without_order
 from .._graph.names import NameIndex, Names, list_names, loosely, numbers_meet_text
-from .numbers import NumberReader
-from .table import SAMPLE_ROWS, Row, Table, is_number, protect, table_labels
+from .._graph.parts import Parts, build
+from .body import Labels, read_body
+from .labels import is_number, name_cells, need_quotes, table_labels, write_rows
+from .numbers import Layout
+from .table import SAMPLE_ROWS, Row, Table
+from .text import Text
 
 _TITLES = {
-    "source": {
-        "source",
-        "from",
-        "cause",
-        "parent",
-        "src",
-        "regulator",
-        "tail",
-        "node1",
-        "v1",
-        "row",
-    },
-    "target": {"target", "to", "effect", "child", "dst", "head", "node2", "v2", "col"},
-    "weight": {"weight", "coefficient", "coef"},
-    "undirected": {"undirected"},
+    "source": {"source", "from", "cause", "parent", "src", "regulator", "tail", "row"},
+    "target": {"target", "to", "effect", "child", "dst", "head", "col"},
+    "weight": {"weight", "edgeweight", "coefficient", "coef"},
 }
-
-
-_ADVICE = "head the file with 'source,target', and 'weight' if there is one"
-_UNDIRECTED_MARKS = {"undirected", "---", "--"}
+_SAY_HEADER = "head the file with 'source,target', or say header=True or False (--graph-header)"
 _OTHER_MARK = re.compile(r"[<o]-+[>o]?|-+o|bidirected|mutual")
+_FALSE = re.compile(r"0+([.,]0*)?|false|no|f|n")
+_SCORE_TITLE = re.compile(r"strength|direction|prob(ability)?|posterior|importance|p_?val(ue)?")
+
+
+def _title(cell: str) -> str:
+    return re.sub(r"[ _.]?(node|id|name)$|[ _.]", "", loosely(cell)) or loosely(cell)
 
 
 def _titled_columns(header: Row) -> dict[str, int]:
-    columns = {}
-    for role, titles in _TITLES.items():
-        found = [i for i, cell in enumerate(header.cells) if loosely(cell) in titles]
+    """By role. A pair such as Gene1 and Gene2 gives the ends too."""
+    titles = list(map(_title, header.cells[:SAMPLE_ROWS]))
+    roles = {
+        role: [i for i, title in enumerate(titles) if title in known]
+        for role, known in _TITLES.items()
+    }
+    stems = [
+        title[:-1]
+        for title in titles
+        if re.fullmatch(r"\D+1", title) and f"{title[:-1]}2" in titles
+    ]
+    if stems and not (roles["source"] and roles["target"]):
+        roles["source"], roles["target"] = ([titles.index(stems[0] + end)] for end in "12")
+    if not (roles["source"] and roles["target"]):
+        return {}
+    for role, found in roles.items():
         if len(found) > 1:
             raise ValueError(f"the header in row {header.line} has more than one {role} column")
-        if found:
-            columns[role] = found[0]
-    return columns
+    return {role: found[0] for role, found in roles.items() if found}
 
 
 def _is_matrix(rows: list[Row]) -> bool:
@@ -57,33 +70,43 @@ def _is_matrix(rows: list[Row]) -> bool:
 
 
 def _has_networkx_data(row: Row) -> bool:
-    return len(row.cells) > 2 and row.cells[2].startswith("{")
+    return row.cell(2).startswith("{")
 
 
-def _with_plain_weight(row: Row) -> Row:
+def _with_plain_weights(table: Table) -> Table:
     """networkx writes each edge's attributes as a Python dict."""
-    try:
-        weight = ast.literal_eval(" ".join(row.cells[2:])).get("weight", 1)
-    except (SyntaxError, ValueError, TypeError, AttributeError):
-        raise ValueError(f"{row.place(2)} must be a dict of plain values") from None
-    return Row(row.line, [*row.cells[:2], str(weight)])
+    lines = ["source target weight"]
+    for row in table.rows(False):
+        try:
+            weight = ast.literal_eval(" ".join(row.cells[2:])).get("weight")
+        except (SyntaxError, ValueError, TypeError, AttributeError, RecursionError):
+            raise ValueError(f"{row.place(2)} must be a dict of plain values") from None
+        lines.append(f'"{row.cells[0]}" "{row.cells[1]}" {1 if weight is None else weight}')
+    return Table(Text("\n".join(lines).encode()), " ")
 
 
 def is_edge_list(table: Table) -> bool:
     top, *rest = table.sample
+    if table.is_labelled_alike and _is_matrix(rest):
+        return False
     if _has_networkx_data(top):
         return True
-    if table.width > 3:
-        titles = [loosely(cell) for cell in top.cells]
-        is_titled = all(_TITLES[role] & set(titles) for role in ("source", "target"))
-        is_numbered = titles == ["", "0", "1", "2"]
-        # A matrix with V1 and V2 among its names may be too long for the sample to show.
-        return (is_titled or is_numbered) and table.width < SAMPLE_ROWS and not _is_matrix(rest)
-    if table.width == 1 or (table.width == len(table.sample) and _is_matrix(table.sample)):
+    if (
+        table.width >= SAMPLE_ROWS
+        or table.width == 1
+        or (_is_matrix(table.sample) and table.width == len(table.sample))
+    ):
         return False
-    return (
-        {"source", "target"} <= set(_titled_columns(top)) or len(rest) < 2 or not _is_matrix(rest)
+    is_below_header = len(rest) > 1 and _is_matrix(rest)
+    if table.width <= 3:
+        return not is_below_header or _title(top.cells[0]) in _TITLES["source"] - {"row"}
+    has_text_ends = not any(is_number(row.cell(1)) for row in table.sample)
+    # A square that is no adjacency matrix is still a matrix, whose reader says what is wrong.
+    is_square = len(rest) in (table.width, table.width - 1) and not any(
+        _title(cell) in _TITLES["source"] for cell in top.cells
     )
+    is_titled = bool(_titled_columns(top)) and not is_square
+    return not is_below_header and (is_titled or has_text_ends or top.cells == ["", "0", "1", "2"])
 
 
 def _is_pandas_header(cells: list[str], rest: list[Row]) -> bool:
@@ -92,11 +115,11 @@ def _is_pandas_header(cells: list[str], rest: list[Row]) -> bool:
         return True
     is_whole = all(row.cells[-1].strip().isdecimal() for row in rest)
     if cells in (["0", "1"], ["0", "1", "2"]):
-        if not is_whole:
-            return True
-        raise ValueError(
-            f"its first row, {','.join(cells)}, could be a header or an edge; {_ADVICE}"
-        )
+        if is_whole:
+            raise ValueError(
+                f"its first row, {','.join(cells)}, could be a header or an edge; {_SAY_HEADER}"
+            )
+        return True
     is_counted = [cells[0], *(row.cells[0].strip() for row in rest)] == list(
         map(str, range(len(rest) + 1))
     )
@@ -106,134 +129,298 @@ def _is_pandas_header(cells: list[str], rest: list[Row]) -> bool:
         and is_whole
         and any(row.cells[-1] != cells[2] for row in rest)
     ):
-        raise ValueError(f"its first column could number the rows or hold the sources; {_ADVICE}")
+        raise ValueError(
+            f"its first column could number the rows or hold the sources; {_SAY_HEADER}"
+        )
     return False
 
 
-def _layout(table: Table, nodes: Names | None) -> tuple[dict[str, int], bool]:
-    """Return each role's column, and whether there is a header."""
+def _has_header(table: Table, nodes: Names | None) -> bool:
     top, *rest = table.sample
-    columns = _titled_columns(top)
-    if {"source", "target"} <= set(columns):
-        # R leaves out the title of its index column.
-        shift = (
-            bool(rest)
-            and all(len(row.cells) == len(top.cells) + 1 for row in rest)
-            and all(row.cells[0].strip().isdecimal() for row in rest)
-        )
-        return {role: column + shift for role, column in columns.items()}, True
-    if _has_networkx_data(top):
-        return {"source": 0, "target": 1, "weight": 2}, False
-    cells = [cell.strip() for cell in top.cells]
-    first = int(cells[0] == "" and table.width > 2)
-    columns = dict(zip(("source", "target", "weight"), range(first, table.width), strict=False))
+    cells, titled = [cell.strip() for cell in top.cells], _titled_columns(top)
     if table.separator != " " and rest and _is_pandas_header(cells, rest):
-        return columns, True
+        return True
+    ends = [
+        loosely(top.cell(column)) for column in (titled.get("source", 0), titled.get("target", 1))
+    ]
+    others = [cell for cell in cells if loosely(cell) not in ends]
+    if others and not titled and any(map(is_number, others)):
+        return False
+    if (
+        titled
+        and others
+        and not any(map(is_number, others))
+        and not all(cell in "+-" for cell in others if cell)
+    ):
+        return True
     known = set(map(loosely, nodes or ())) | {
-        loosely(cell) for row in table.rows(True) for cell in row.cells[:2]
+        loosely(cell) for row in rest for cell in row.cells[:3]
     }
-    ends = [loosely(cell) for cell in top.cells[:2]]
-    has_weight = len(top.cells) == 3 and is_number(top.cells[2])
-    if not rest or has_weight or any(end in known or is_number(end) for end in ends):
-        return columns, False
+    if titled:
+        # V1,V2 is R's header, or an edge among nodes such as V3.
+        stem = re.escape(ends[0][:-1]) if ends[0].endswith("1") else None
+        if not any(end in known for end in ends) and not (
+            stem and any(re.fullmatch(stem + r"\d+", name) for name in known)
+        ):
+            return True
+        if any(map(is_number, others)) or (stem and titled["source"] > titled["target"]):
+            return False
+        if any([loosely(cell) for cell in row.cells[:2]] == ends for row in rest):
+            return True  # An edge is not listed twice.
+        if nodes and not set(ends) <= set(map(loosely, nodes)):
+            return True
+        raise ValueError(f"row {top.line} could be a header or an edge; {_SAY_HEADER}")
+    known |= (
+        {loosely(cell) for row in table.rows(True) for cell in row.cells[:2]}
+        if not known & set(ends)
+        else set()
+    )
+    if not rest or any(end in known or is_number(end) for end in ends):
+        return False
     if nodes is None:
         raise ValueError(
-            f"row {top.line} could be a header or an edge; put the header 'source,target' "
-            "first, or give the nodes"
+            f"row {top.line} could be a header or an edge; give the nodes, {_SAY_HEADER}"
         )
     raise ValueError(
-        f"row {top.line} has {list_names(top.filled())}, which are neither nodes nor the "
-        "header 'source,target'"
+        f"row {top.line} has {list_names(top.filled())}, which are neither nodes nor the header; "
+        f"{_SAY_HEADER}"
     )
 
 
-def read_edge_list(table: Table, nodes: Names | None) -> Graph:
-    """Return a graph whose nodes have no order. Names are checked against `nodes` if given."""
-    columns, has_header = _layout(table, nodes)
-    rows = list(table.rows(has_header))
-    if _has_networkx_data(table.sample[0]):
-        rows = list(map(_with_plain_weight, rows))
-    width = max(len(table.sample[0].cells), max(columns.values()) + 1)
-    places = [(row, columns[role]) for row in rows for role in ("source", "target")]
-    for row, column in places:
-        if column >= len(row.cells) or not row.cells[column].strip():
-            raise ValueError(f"{row.place(column)} has no node")
-        if any(map(str.strip, row.cells[width:])):
-            raise ValueError(
-                f"row {row.line} has {len(row.cells)} cells, but the first has {width}"
-            )
-    cells = [row.cells[column].strip() for row, column in places]
-    if all(
-        re.fullmatch(r"\d\.\d+e\+\d\d|\d+\.0+", cell) and float(cell).is_integer() for cell in cells
-    ):
-        cells = [str(int(float(cell))) for cell in cells]  # numpy.savetxt writes even integers so.
-    ends = _spelled_alike(table_labels(cells), places, nodes)
-    # The first column may be an index, and so may hold a 0.
-    others = [column for column in range(1, width) if column not in columns.values()]
+def _columns(table: Table, has_header: bool) -> tuple[dict[str, int], list[str]]:
+    """Each role's column, and the title of every column."""
+    top, *rest = table.sample
+    titled = _titled_columns(top) if has_header else {}
+    # R leaves out the title of its index column.
+    shift = (
+        has_header
+        and bool(rest)
+        and all(
+            len(row.cells) == len(top.cells) + 1 and row.cells[0].strip().isdecimal()
+            for row in rest
+        )
+    )
+    titles = [""] * shift + [_title(cell) if has_header else "" for cell in top.cells]
+    if titled:
+        return {role: column + shift for role, column in titled.items()}, titles
+    first = int(shift or (top.cells[0].strip() == "" and table.width > 2))
+    columns = {"source": first, "target": first + 1}
+    third = [row.cell(first + 2).strip() for row in table.sample[has_header:]]
+    is_weight = len(titles) > first + 2 and (
+        not has_header or titles[first + 2] in ("2", *_TITLES["weight"])
+    )
+    if is_weight and not all(cell in ("+", "-") for cell in third):
+        columns["weight"] = first + 2
+    return columns, titles
 
-    reader = NumberReader(
-        [
-            row.cells[columns["weight"]]
-            for row in rows
-            if len(row.cells) > columns.get("weight", 10**9)
+
+class _Edges:
+    """The rows of an edge list. Its errors find their way back to a row of the file."""
+
+    def __init__(self, table: Table, has_header: bool, decimal: str | None) -> None:
+        self._table, self._has_header = table, has_header
+        self._columns, self._titles = _columns(table, has_header)
+        ends = [self._columns["source"], self._columns["target"]]
+        width = max(len(self._titles), max(ends) + 1)
+        # The first column may be an index, and so may hold a 0.
+        others = [
+            i for i in range(width) if i not in self._columns.values() and (i or self._titles[0])
         ]
-    )
-    edges: dict[bool, list[tuple[Any, Any, float]]] = {False: [], True: []}
-    for row, source, target in zip(rows, ends[::2], ends[1::2], strict=True):
-        weight = reader.cell(row, columns["weight"]) if "weight" in columns else 1.0
-        if source == target and weight != 0:
-            raise ValueError(f"row {row.line} has a self-loop at {source!r}")
-        is_undirected = "undirected" in columns and reader.cell(row, columns["undirected"]) != 0
-        for column in others:
-            is_undirected |= _marks_undirected(row, column, "weight" in columns)
-        edges[is_undirected].append((source, target, weight))
-    return Graph.from_edges(edges[False], undirected=edges[True])
+        numeric = {self._columns["weight"]: None} if "weight" in self._columns else {}
+        body = read_body(table, has_header, width, numeric, [ends, *([i] for i in others)], decimal)
+        (self.ends, self._cells), *labels = body.labels
+        self.weights = body.numbers[:, 0] if numeric else np.ones(self.ends.shape[1])
+        self._others = dict(zip(others, labels, strict=True))
 
+    def _fail(self, is_at_fault: NDArray[Any], column: int | None, problem: str) -> NoReturn:
+        row = self._table.body_row(int(np.argmax(is_at_fault)), self._has_header)
+        place = f"row {row.line}" if column is None else row.place(column)
+        raise ValueError(f"{place} {problem}")
 
-def _marks_undirected(row: Row, column: int, has_weight: bool) -> bool:
-    """Read a cell of some further column, unless it may change what the row means."""
-    cell = loosely(row.cells[column]) if column < len(row.cells) else ""
-    if _OTHER_MARK.fullmatch(cell):
-        raise ValueError(
-            f"{row.place(column)} has the mark {cell!r}; edges must point from source to "
-            "target, or be undirected"
-        )
-    if not has_weight and re.fullmatch(r"0+([.,]0*)?|false|no", cell):
-        raise ValueError(
-            f"{row.place(column)} has {cell!r}, which may mean that there is no edge; head "
-            "that column 'weight', or remove it"
-        )
-    return cell in _UNDIRECTED_MARKS
+    def _fail_at_end(self, code: int, problem: str) -> NoReturn:
+        is_named = self.ends == code
+        role = "source" if is_named[0, np.argmax(is_named.any(0))] else "target"
+        self._fail(is_named.any(0), self._columns[role], problem)
 
-
-def _spelled_alike(ends: Names, places: list[tuple[Row, int]], nodes: Names | None) -> Names:
-    if nodes is None or numbers_meet_text(ends, nodes):
-        first: dict[str, Any] = {}
-        for end, (row, column) in zip(ends, places, strict=True):
-            if first.setdefault(loosely(end), end) != end:
-                raise ValueError(
-                    f"{row.place(column)} has {end!r}, and an earlier row has "
-                    f"{first[loosely(end)]!r}; give the nodes, to show whether they are the same"
+    def names(self, nodes: Names | None) -> Names:
+        """Also renumbers the ends, so that each name has one code."""
+        cells = self._cells
+        if cells and not isinstance(cells[0], str):
+            labels = tuple(cells)
+        else:
+            if all(
+                re.fullmatch(r"\s*(\d\.\d+e\+\d\d|\d+\.0+)\s*", cell) and float(cell).is_integer()
+                for cell in cells
+            ):
+                cells = [
+                    str(int(float(cell))) for cell in cells
+                ]  # numpy.savetxt writes integers so.
+            if not all(map(str.strip, cells)):
+                self._fail_at_end([cell.strip() for cell in cells].index(""), "has no node")
+            labels = table_labels(cells)
+        if nodes is not None and not numbers_meet_text(labels, nodes):
+            found = list(map(NameIndex(nodes).find, labels))
+            if None in found:
+                code = found.index(None)
+                self._fail_at_end(
+                    code, f"names {labels[code]!r}, but the nodes are {list_names(nodes)}"
                 )
-        return ends
-    index, spelled = NameIndex(nodes), []
-    for end, (row, column) in zip(ends, places, strict=True):
-        position = index.find(end)
-        if position is None:
-            raise ValueError(
-                f"{row.place(column)} names {end!r}, but the nodes are {list_names(nodes)}"
-            )
-        spelled.append(nodes[position])
-    return tuple(spelled)
-
-
-def edge_rows(graph: Graph) -> Iterator[list[Any]]:
-    """An isolated node is kept as an edge to itself of weight 0, which is no edge."""
-    edges, undirected = graph.edges(), set(graph.undirected_edges())
-    linked = {end for edge in edges for end in edge[:2]}
-    edges += [(node, node, 0) for node in graph.names or range(graph.n_nodes) if node not in linked]
-    yield ["source", "target", "weight"] + ["undirected"] * bool(undirected)
-    for edge in edges:
-        yield [protect(edge[0]), protect(edge[1]), edge[2]] + [int(edge in undirected)] * bool(
-            undirected
+            self.ends = np.array(found, np.int32)[self.ends]
+            return nodes
+        if (
+            not labels
+            or (cells is self._cells and isinstance(cells[0], int))
+            or len(set(map(loosely, labels))) == len(labels)
+        ):
+            return labels
+        codes = {label: code for code, label in enumerate(dict.fromkeys(labels))}
+        self.ends = np.array([codes[label] for label in labels])[self.ends]
+        # A row of its own shows that a name is meant as it is spelled.
+        declared, counts = (
+            set(self.ends[0, self.ends[0] == self.ends[1]]),
+            Counter(map(loosely, codes)),
         )
+        for label, code in reversed(codes.items()):
+            if counts[loosely(label)] > 1 and code not in declared:
+                self._fail_at_end(
+                    code,
+                    f"has {label!r}, and another row spells it otherwise; give the nodes, to show "
+                    "whether they are the same",
+                )
+        return tuple(codes)
+
+    def check_weights(self, names: Names) -> None:
+        is_loop = self.ends[0] == self.ends[1]
+        if (is_bad := is_loop & (self.weights != 0)).any():
+            self._fail(
+                is_bad,
+                None,
+                f"has a self-loop at {names[self.ends[0, np.argmax(is_bad)]]!r}, as only a time "
+                "series can",
+            )
+        is_zero = (self.weights == 0) & ~is_loop
+        if (
+            self._has_header
+            or not is_zero.any()
+            or (self.weights % 1).any()
+            or self.weights.min() < 0
+        ):
+            return
+        # DREAM lists its true edges with 1, and then the other pairs with 0.
+        is_listing = (
+            len(is_zero) >= len(names) * (len(names) - 1)
+            or isinstance(names[0], str)
+            or (np.diff(self.weights) <= 0).all()
+        )
+        if self.weights.max() != 1 or not is_listing:
+            self._fail(
+                is_zero,
+                self._columns["weight"],
+                "has 0, which could be a delay or mean that there is no edge; head that column "
+                "'delay' or 'weight'",
+            )
+
+    def _lines_in(self, column: int, labels: Labels) -> Sequence[bool]:
+        """For each of a further column's labels, whether it marks an undirected edge."""
+        title, cells = self._titles[column], list(map(loosely, labels.distinct))
+        is_false = [_FALSE.fullmatch(cell) is not None for cell in cells]
+        if title in ("directed", "undirected"):
+            for code, cell in enumerate(cells):
+                if not is_false[code] and not re.fullmatch(r"1([.,]0*)?|true|yes|t|y", cell):
+                    self._fail(
+                        labels.codes[0] == code, column, f"has {cell!r}, and not true or false"
+                    )
+            return [no == (title == "directed") for no in is_false]
+        for code, cell in enumerate(cells):
+            if _OTHER_MARK.fullmatch(cell):
+                self._fail(
+                    labels.codes[0] == code,
+                    column,
+                    f"has the mark {cell!r}; edges must point from source to target, or be "
+                    "undirected",
+                )
+            if (
+                is_false[code]
+                and cell not in ("f", "n")
+                and "weight" not in self._columns
+                and title not in ("delay", "lag")
+            ):
+                self._fail(
+                    labels.codes[0] == code,
+                    column,
+                    f"has {cell!r}, which may mean that there is no edge; head that column "
+                    "'weight', or remove it",
+                )
+        return [cell in ("undirected", "---", "--") for cell in cells]
+
+    def undirected(self, count: int) -> NDArray[Any]:
+        is_line = np.zeros(len(self.weights), bool)
+        for column, labels in self._others.items():
+            is_line |= np.array(self._lines_in(column, labels), bool)[labels.codes[0]]
+            is_scored = (
+                "weight" not in self._columns
+                and len(labels.distinct) > 1
+                and all(is_number(str(cell)) for cell in labels.distinct[:100])
+            )
+            if is_scored and self._titles[column] not in ("directed", "undirected", "delay", "lag"):
+                n_opposed = np.count_nonzero(
+                    opposite((self.ends[0], self.ends[1], self.weights), count)
+                )
+                if (
+                    _SCORE_TITLE.fullmatch(self._titles[column]) and "direction" in self._titles
+                ) or 2 * n_opposed > len(is_line):
+                    raise ValueError(
+                        f"column {column + 1} scores candidate edges, as bnlearn's strengths do, "
+                        "so not every row is an edge; keep the rows that are, or head that column "
+                        "'weight' to score it as a ranking"
+                    )
+        return is_line
+
+
+def read_edge_list(table: Table, nodes: Names | None, layout: Layout) -> Graph:
+    """Return a graph whose nodes have no order. Names are checked against `nodes` if given."""
+    if _has_networkx_data(table.sample[0]):
+        table = _with_plain_weights(table)
+    has_header = _has_header(table, nodes) if layout.header is None else layout.header
+    for title in [] if has_header else table.titles:
+        if len(title.filled()) == 2 and not title.cells[0].startswith(("#", "//")):
+            raise ValueError(f"row {title.line} could be a title or an edge; {_SAY_HEADER}")
+    edges = _Edges(table, has_header, layout.decimal)
+    names = edges.names(nodes)
+    edges.check_weights(names)
+    parts = Parts(
+        build(
+            len(names),
+            edges.ends[0],
+            edges.ends[1],
+            edges.weights,
+            names,
+            edges.undirected(len(names)),
+        ),
+        names,
+    )
+    return wrap(*(parts if names is nodes else without_order(parts)))
+
+
+def edge_rows(graph: Graph) -> tuple[list[str], Iterator[list[Any]]]:
+    """The names' cells, and the rows. A row a,a,0 is no edge, but declares a node."""
+    names = graph.names or range(graph.n_nodes)
+    cells, counts = name_cells(names), Counter(map(loosely, names))
+    sources, targets, weights, lines = (part.tolist() for part in graph._parts.core.edge_arrays())
+    linked = {*sources, *targets}
+    declared = [i for i, name in enumerate(names) if i not in linked or counts[loosely(name)] > 1]
+    rows: Iterator[list[Any]] = chain(
+        [["source", "target", "weight", "undirected"]],
+        (
+            [cells[i], cells[j], weight, int(line)]
+            for i, j, weight, line in zip(sources, targets, weights, lines, strict=True)
+        ),
+        ([cells[i], cells[i], 0, 0] for i in declared),
+    )
+    width = 4 if any(lines) else 3
+    return cells, (row[:width] for row in rows)
+
+
+def write_edges(graph: Graph, file: Any, suffix: str = ".csv") -> None:
+    cells, rows = edge_rows(graph)
+    write_rows(file, rows, suffix, graph.names is not None and need_quotes(cells))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ import numpy as np
 
 from .._arguments import as_choice, as_integer
 from .._graph import Graph, wrap
+from .._graph.conventions import CONVENTIONS, shows_marks
+from .._graph.frames import as_frame, is_frame
 from .._graph.inputs import read_parts
 from .._graph.names import (
     NameIndex,
@@ -20,13 +23,15 @@ from .._graph.names import (
     positions_of,
     unless_positions,
 )
-from .._graph.parts import arrange
-from . import tetrad
-from .data import load_npy
-from .edge_lists import edge_rows, is_edge_list, read_edge_list
-from .numbers import read_numbers
+from .._graph.parts import arrange, build
+from . import containers, tetrad
+from .data import as_layout
+from .edge_lists import is_edge_list, read_edge_list, write_edges
+from .labels import is_number, name_cells, need_quotes, write_rows
+from .numbers import Layout, read_numbers
 from .paths import PathLike, reading, replacing
-from .table import Table, Text, as_labels, is_number, protect, write_rows
+from .table import Table
+from .text import Text
 
 FORMATS = ("edges", "matrix", "tetrad", "graphml", "npy", "npz")
 _FORMAT_BY_SUFFIX = {
@@ -39,7 +44,9 @@ _FORMAT_BY_SUFFIX = {
 }
 
 
-def _read_matrix(table: Table, nodes: Names | None) -> Graph:
+def _read_matrix(
+    table: Table, nodes: Names | None, layout: Layout, convention: str | None
+) -> Graph:
     top, *rest = table.sample
     n_rows = sum(1 for _ in table.rows(False))
     # A square of numbers tells its own header: that is the row too many, or the one with a corner.
@@ -47,7 +54,11 @@ def _read_matrix(table: Table, nodes: Names | None) -> Graph:
     is_square = n_rows == table.width and all(map(is_number, top.cells))
     has_corner = has_corner or (n_rows == table.width and not is_square)
     has_header = False if is_square else (n_rows > table.width or has_corner) or None
-    values, columns, index = read_numbers(table, has_header, has_corner)
+    if table.is_labelled_alike:
+        has_header = has_corner = True
+    has_header = has_header if layout.header is None else layout.header
+    layout = layout._replace(header=has_header, index_col=0 if has_corner else None)
+    values, columns, index, _ = read_numbers(table, layout, is_data=False)
     if values.shape[0] != values.shape[1]:
         raise ValueError(
             f"it has {values.shape[0]} rows of {values.shape[1]} numbers, so it is neither a "
@@ -63,44 +74,75 @@ def _read_matrix(table: Table, nodes: Names | None) -> Graph:
     # Rows that are merely numbered, as pandas and R number them, go by position.
     if index and columns and (as_numbers(index) is None or as_numbers(columns) is not None):
         values = values[positions_of(columns, index, "the header", "the first column")]
-    return Graph(values, columns or (None if as_numbers(index or ()) is not None else index))
+    names = columns or (None if as_numbers(index or ()) is not None else index)
+    return Graph(values, names, convention=convention)
 
 
-def _read_graphml(file: Path) -> Graph:
-    import networkx
-
-    with file.open("rb") as stream:
-        graph = networkx.read_graphml(stream)
-    # igraph numbers its nodes n0, n1, ... and keeps their names in an attribute.
-    given = [str(data.get("name", node)) for node, data in graph.nodes(data=True)]
-    if given == [f"n{number}" for number in range(len(given))]:
-        given = [name[1:] for name in given]
-    names = as_names("the file", as_labels(given))
-    return Graph(networkx.relabel_nodes(graph, dict(zip(graph, names, strict=True))))
+def _read_table(table: Table, nodes: Names | None, layout: Layout, convention: str | None) -> Graph:
+    if is_edge_list(table):
+        return Graph(read_edge_list(table, nodes, layout), convention=convention)
+    return _read_matrix(table, nodes, layout, convention)
 
 
-def _read(file: Path, names: Names | None) -> Graph:
-    suffix = file.suffix.lower()
-    if suffix == ".npy":
-        return Graph(load_npy(file))
-    if suffix == ".npz":
-        from scipy.sparse import load_npz
+def _read_text(text: Text, kind: str, nodes: Names | None) -> Any:
+    from . import graph_formats, graph_text
 
-        with file.open("rb") as stream:
-            return Graph(load_npz(stream))
-    if suffix in (".graphml", ".xml"):
-        return _read_graphml(file)
-    text = Text(file)
-    if tetrad.is_graph(text):
+    if kind == "tetrad":
         return tetrad.read_graph(text)
-    table = Table(text)
-    return read_edge_list(table, names) if is_edge_list(table) else _read_matrix(table, names)
+    if kind == "mtx":
+        return graph_formats.read_mtx(text)
+    if kind in graph_text.READERS:
+        return graph_text.READERS[kind](str(text))
+    return graph_formats.READERS[kind](text, nodes)
 
 
-def read_graph(path: PathLike, *, nodes: int | Iterable[Hashable] | None = None) -> Graph:
-    """Read an edge list, an adjacency matrix, ``.npy``, sparse ``.npz``, GraphML or Tetrad's text.
+def _read(
+    file: Path, nodes: Names | None, layout: Layout, convention: str | None, key: str | None
+) -> Graph:
+    value = containers.load(file, key, is_graph=True)
+    separator = "," if containers.is_sheet(file) else None
+    if containers.is_bnlearn(value):
+        arcs = np.asarray(value["arcs"]).reshape(-1, 2).tolist()
+        declared = [(name, name, 0) for name in value["nodes"]]
+        # bnlearn lists an undirected edge both ways.
+        return Graph(Graph.from_edges(arcs + declared), convention="cpdag")
+    if not isinstance(value, Text) and is_frame(value := as_frame(value)):
+        has_labels = value.index.dtype.kind not in "iu"
+        value, separator = Text(value.to_csv(index=has_labels).encode()), ","
+    if isinstance(value, Text):
+        if (kind := value.kind()) == "table":
+            return _read_table(Table(value, separator), nodes, layout, convention)
+        value = _read_text(value, kind, nodes)
+    return Graph(value, convention=convention)
 
-    In a matrix, the row is the parent.
+
+def _counted_from(first: int, graph: Graph) -> Graph:
+    """The same graph, with its nodes numbered from 0, and node 0 among them to show it."""
+    core, names, is_ordered = graph._parts
+    numbers = None if is_ordered else as_numbers(names or ())
+    if numbers is None or min(numbers, default=first) < first:
+        raise ValueError(
+            f"first_node={first} is for a list of edges whose nodes are numbers from {first} on"
+        )
+    sources, targets, weights, is_line = core.edge_arrays()
+    moved, count = np.array(numbers, np.int64) - first, max(numbers, default=first) + 1 - first
+    renumbered = build(count, moved[sources], moved[targets], weights, None, is_line)
+    return wrap(renumbered, tuple(range(count)), False)
+
+
+def read_graph(
+    path: PathLike,
+    *,
+    nodes: int | Iterable[Hashable] | None = None,
+    convention: str | None = None,
+    header: bool | None = None,
+    first_node: int | None = None,
+    decimal: str | None = None,
+    key: str | None = None,
+) -> Graph:
+    """Read a graph. docs/inputs.md lists the formats.
+
+    The options after `convention` are needed only where an error names them.
 
     Parameters
     ----------
@@ -108,6 +150,15 @@ def read_graph(path: PathLike, *, nodes: int | Iterable[Hashable] | None = None)
     nodes : int or sequence of names, optional
         The result's nodes, in order; usually the data's columns. They supply the isolated nodes
         that an edge list leaves out, and let an error place an unknown name in the file.
+    convention : str, optional
+        Whose matrix it is, as for `Graph`. By default the row is the parent.
+    header : bool, optional
+        Whether a table has a header.
+    first_node : {0, 1}, optional
+        Says that an edge list's numbers are positions, and where they start.
+    decimal : {".", ","}, optional
+    key : str, optional
+        Which array, sheet or R object, if the file holds several.
     """
     names, count = None, 0
     if isinstance(nodes, Iterable):
@@ -115,15 +166,23 @@ def read_graph(path: PathLike, *, nodes: int | Iterable[Hashable] | None = None)
         names, count = unless_positions(given), len(given)
     elif nodes is not None:
         count = as_integer("nodes", nodes)
+    if first_node is not None and as_integer("first_node", first_node) not in (0, 1):
+        raise ValueError(f"first_node must be 0 or 1, got {first_node}")
+    layout = as_layout(header, None, decimal)
+    convention = None if convention is None else as_choice("convention", convention, CONVENTIONS)
     with reading(path) as file:
-        graph = _read(file, names)
+        known = names if first_node is None else None
+        graph = _read(file, known, layout, convention, key)
+        graph = graph if first_node is None else _counted_from(first_node, graph)
         if nodes is None:
             return graph
-        return wrap(arrange(graph._parts, "the graph", names, count, "the data"), names)
+        return wrap(arrange(graph._parts, "the graph", known, count, "the data"), names)
 
 
-def graph_format(path: PathLike, format: str | None) -> str:
+def graph_format(path: PathLike, format: str | None, convention: str | None = None) -> str:
     suffix = Path(path).suffix.lower()
+    if convention is not None and format is None and suffix in (".csv", ".tsv", ".txt"):
+        return "matrix"
     if format is None:
         return _FORMAT_BY_SUFFIX[as_choice("the graph file's ending", suffix, _FORMAT_BY_SUFFIX)]
     implied = _FORMAT_BY_SUFFIX.get(suffix)
@@ -136,7 +195,9 @@ def graph_format(path: PathLike, format: str | None) -> str:
     return format
 
 
-def write_graph(graph: Any, path: PathLike, *, format: str | None = None) -> None:
+def write_graph(
+    graph: Any, path: PathLike, *, format: str | None = None, convention: str | None = None
+) -> None:
     """Write a graph, with its isolated nodes.
 
     Parameters
@@ -146,38 +207,61 @@ def write_graph(graph: Any, path: PathLike, *, format: str | None = None) -> Non
     format : {"edges", "matrix", "tetrad", "graphml", "npy", "npz"}, optional
         By default an edge list for ``.csv`` and ``.tsv``, Tetrad's text for ``.txt``, and else
         what the ending says. Tetrad's text holds no weights, and ``.npy`` and ``.npz`` no names.
-        No matrix holds undirected edges.
+    convention : str, optional
+        Write the matrix of that tool, as `Graph.to_numpy` makes it. Without one, no matrix holds
+        undirected edges.
     """
-    format, suffix = graph_format(path, format), Path(path).suffix.lower()
+    format, suffix = graph_format(path, format, convention), Path(path).suffix.lower()
     graph = wrap(*read_parts("graph", graph))
-    if format in ("matrix", "npy", "npz") and graph.undirected_edges():
-        raise ValueError("a matrix would turn undirected edges into 2-cycles; write an edge list")
-    if format in ("npy", "npz") and graph.names and not graph._parts.is_ordered:
-        raise ValueError(
-            f".{format} holds no names, and these nodes have no order; use Graph(graph, names)"
-        )
+    if format in ("matrix", "npy", "npz"):
+        matrix = _as_matrix(graph, format, convention)
+    elif convention is not None:
+        raise ValueError(f"convention is for matrices, and not for the format {format!r}")
     with replacing(path) as draft:
         if format == "npy":
-            np.save(draft, graph.to_numpy())
+            np.save(draft, matrix)
         elif format == "npz":
-            from scipy.sparse import save_npz
+            from scipy.sparse import csr_array, save_npz
 
-            save_npz(draft, graph.to_scipy())
+            save_npz(draft, csr_array(matrix))
         elif format == "graphml":
-            from networkx import write_graphml_xml
+            from .graph_formats import write_graphml
 
-            write_graphml_xml(graph.to_networkx(), draft)
+            write_graphml(graph, draft)
         elif format == "tetrad":
             draft.write_text(tetrad.format_graph(graph), encoding="utf-8")
         else:
             with draft.open("w", encoding="utf-8", newline="") as file:
-                write_rows(
-                    file, edge_rows(graph) if format == "edges" else _matrix_rows(graph), suffix
-                )
+                if format == "edges":
+                    write_edges(graph, file, suffix)
+                else:
+                    _write_matrix(matrix, graph.names, file, suffix)
 
 
-def _matrix_rows(graph: Graph) -> Iterable[list[Any]]:
-    labels = list(map(protect, graph.names or range(graph.n_nodes)))
-    yield ["", *labels]
-    for label, row in zip(labels, graph, strict=True):
-        yield [label, *(weight or 0 for weight in row.tolist())]
+def _as_matrix(graph: Graph, format: str, convention: str | None) -> Any:
+    if format != "matrix" and graph.names and not graph._parts.is_ordered:
+        raise ValueError(
+            f".{format} holds no names, and these nodes have no order; use Graph(graph, names)"
+        )
+    if convention is not None:
+        return graph.to_numpy(convention)
+    if graph._parts.core.n_undirected:
+        raise ValueError(
+            "a matrix would turn undirected edges into 2-cycles; give a convention, or write an "
+            "edge list"
+        )
+    if shows_marks(graph._parts.core):
+        raise ValueError(
+            "these weights would be read back as marks; write an edge list, or say "
+            'convention="weights" both ways'
+        )
+    return graph.to_scipy() if format == "npz" else graph.to_numpy()
+
+
+def _write_matrix(matrix: Any, names: Names | None, file: Any, suffix: str) -> None:
+    cells = name_cells(names or range(len(matrix)))
+    rows = (
+        [cell, *(weight or 0 for weight in row.tolist())]
+        for cell, row in zip(cells, matrix, strict=True)
+    )
+    write_rows(file, chain([["", *cells]], rows), suffix, names is not None and need_quotes(cells))

@@ -1,120 +1,70 @@
-"""A table of numbers, with or without a header and an index column."""
+"""A table of numbers: which row is its header, and which columns are no variables."""
 
 from __future__ import annotations
 
-import math
 import re
-from array import array
 from collections import Counter
+from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._graph.names import Names, loosely
-from .table import Row, Table, as_labels, is_number, table_labels
+from .._graph.names import NameIndex, Names, as_names, list_names, loosely
+from .body import read_body
+from .labels import MISSING, as_labels, is_number, is_value, table_labels
+from .table import Row, Table
 
-# Below this size, importing Arrow takes longer than it saves.
-LARGE_BYTES = 5_000_000
-_INDEX_TITLES = {"", "unnamed: 0", "...1", "#"}
+# What pandas, R and spreadsheets call the column that numbers the rows.
+_INDEX_TITLE = re.compile(r"|unnamed: 0|\.\.\.1|#|__index_level_\d+__")
 _ID_TITLE = re.compile(r"unnamed: \d+(\.\d+)?|level_\d|index|idx|(.*[ _.])?id")
-_COUNTER_TITLES = {"row", "obs", "no", "nr", "sample", "x"}
+_COUNTER_TITLES = {"row", "obs", "no", "nr", "sample"}
 _SUMMARY_LABELS = {"total", "totals", "grand total", "sum", "mean", "average"}
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "*", "?", "-", "."}
-# A number with a unit is a damaged value, not a row's label.
+# A number with a unit is a damaged value, not a label.
 _QUANTITY = re.compile(r"[$€£<>~]?\s*[+\-−]?[\d.,]*\d\s*[^\d_]{0,8}")
-_THOUSANDS = re.compile(r"[+\-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+LEFT_OUT_TEXT = "Columns left out, as they hold text"
+_SAY_HEADER = "say which with header=True or False (--header or --no-header)"
+
+
+class Layout(NamedTuple):
+    """What the user has said of a table. None leaves it to the file."""
+
+    header: bool | None = None
+    #: False for none.
+    index_col: Hashable = None
+    decimal: str | None = None
 
 
 class Numbers(NamedTuple):
-    values: NDArray[np.float64]
+    values: NDArray[Any]
     columns: Names | None
     row_names: Names | None
+    #: What was left out.
+    notes: list[str]
 
 
-class NumberReader:
-    """Reads cells, with one decimal mark for the whole file."""
-
-    def __init__(self, sample: list[str]) -> None:
-        numbers = [cell.strip() for cell in sample if is_number(cell)]
-        with_comma = [cell for cell in numbers if "," in cell]
-        self.has_decimal_comma = any(
-            "." not in cell and not _THOUSANDS.fullmatch(cell) for cell in with_comma
-        )
-        self._has_decimal_point = not self.has_decimal_comma and any(
-            "." in cell and not re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell) for cell in numbers
-        )
-
-    def cell(self, row: Row, column: int, name: Any = None) -> float:
-        given = row.cells[column].strip() if column < len(row.cells) else ""
-        text, place = given.casefold().replace("−", "-"), row.place(column, name)
-        if text in _MISSING:
-            raise ValueError(f"{place} has a missing value" + f" ({given})" * bool(given))
-        if not is_number(text):
-            raise ValueError(f"{place} has {given!r}, which is not a finite number")
-        if self.has_decimal_comma:
-            if "." in text:
-                raise ValueError(f"{place} has {given!r}, but other cells have a decimal comma")
-            text = text.replace(",", ".")
-        elif "," in text:
-            if not (self._has_decimal_point and _THOUSANDS.fullmatch(text)):
-                raise ValueError(
-                    f"{place} has {given!r}, whose comma could mark decimals or thousands; "
-                    "save the file with decimal points"
-                )
-            text = text.replace(",", "")
-        try:
-            value = float({"true": "1", "false": "0"}.get(text, text))
-        except ValueError:
-            value = math.nan
-        if not math.isfinite(value):
-            raise ValueError(f"{place} has {given!r}, which is not a finite number")
-        return value
-
-    def row(self, row: Row, first: int, width: int, names: Names | None) -> list[float]:
-        """The cells from `first` to `width`."""
-        if any(map(str.strip, row.cells[width:])):
-            raise ValueError(
-                f"row {row.line} has {len(row.cells)} cells, but the others have {width}"
-            )
-        cells = row.cells[first:width]
-        if not self.has_decimal_comma and len(cells) == width - first and "_" not in "".join(cells):
-            try:
-                values = list(map(float, cells))
-                if math.isfinite(sum(values)):
-                    return values
-            except ValueError:
-                pass
-        return [self.cell(row, j, names[j - first] if names else None) for j in range(first, width)]
+def _counts_from(start: int, values: Any) -> bool:
+    return bool(np.array_equal(values, np.arange(len(values)) + start))
 
 
-def _counts_up(values: Any) -> bool:
-    return any(np.array_equal(values, np.arange(len(values)) + start) for start in (0, 1))
-
-
-def _has_header(first: Row, body: list[Row], width: int) -> bool:
+def _has_header(table: Table, width: int) -> bool:
+    first, *body = table.sample
     cells = [cell.strip() for cell in first.cells]
     # The first cell says little, since it may belong to an index column.
-    telling = [cell for cell in cells[1:] or cells if loosely(cell) not in _MISSING]
-    n_numbers = sum(map(is_number, telling))
-    if telling and n_numbers == 0:
+    telling = [cell for cell in cells[1:] or cells if loosely(cell) not in MISSING]
+    if table.has_sure_header or (telling and not any(map(is_value, telling))):
         return True
-    labels = cells[1:] if loosely(cells[0]) in _INDEX_TITLES else cells
-    if (
-        not all(cell.isdecimal() for cell in labels if is_number(cell))
-        or len(set(labels)) < len(labels)
-        or "" in labels
-    ):
+    labels = cells[1:] if _INDEX_TITLE.fullmatch(loosely(cells[0])) else cells
+    numerals = [cell for cell in labels if is_value(cell)]
+    if not all(map(str.isdecimal, numerals)) or len(set(labels)) < len(labels):
         return False
-    below = [cell.strip() for row in body for cell in row.cells[width > 1 :]]
+    below = [cell.strip() for row in body for cell in row.cells[width > 1 : 200]]
     n_whole = sum(cell.lstrip("-").isdecimal() for cell in below)
     is_fractional = n_whole < 0.1 * len(below)
-    if not all(map(is_number, labels)):
+    if len(numerals) < len(labels):
         has_text_index = bool(body) and not any(is_number(row.cells[0]) for row in body)
-        return is_fractional or (
-            not has_text_index and 2 * sum(map(is_number, labels)) < len(labels)
-        )
-    is_counting = _counts_up(sorted(map(int, labels)))
+        return is_fractional or (not has_text_index and 2 * len(numerals) < len(labels))
+    is_counting = any(_counts_from(start, sorted(map(int, labels))) for start in (0, 1))
     if (
         len(labels) < width
         or (is_counting and (is_fractional or width > 6))
@@ -123,130 +73,184 @@ def _has_header(first: Row, body: list[Row], width: int) -> bool:
         return True
     if is_counting or n_whole < 0.7 * len(below):
         raise ValueError(
-            f"row {first.line} could be a header of integer names, or data; say which with "
-            "header=True or False (--header or --no-header)"
+            f"row {first.line} could be a header of integer names, or data; {_SAY_HEADER}"
         )
     return False
 
 
-def _header_names(header: Row, first: int) -> Names:
-    names = table_labels(header.cells[first:])
-    for column, name in enumerate(names, first):
-        if name == "":
-            raise ValueError(f"{header.place(column)} has no name")
-    repeated, count = Counter(names).most_common(1)[0]
-    if count > 1:
-        raise ValueError(f"the header in row {header.line} has {repeated!r} more than once")
-    return names
+def _stands_apart(values: NDArray[Any]) -> bool:
+    """Whether the first row is distinct numbers, most of them far outside their columns."""
+    first, rest = values[0], values[1:]
+    if len(rest) < 5 or len(first) < 2 or len(set(first)) < len(first):
+        return False
+    low, high = rest.min(0), rest.max(0)
+    return bool(np.mean((first > 2 * high - low) | (first < 2 * low - high)) > 0.5)
 
 
-def _parse_at_once(
-    table: Table, line: int, first: int, width: int
-) -> tuple[NDArray[np.float64], list[str]] | None:
-    """Read a large, regular table several times faster. Any oddity is left to the row reader."""
-    import pyarrow
-    from pyarrow import csv
+def counts_levels(values: NDArray[Any]) -> bool:
+    """Whether the first row gives each column's number of categories, as in Benchpress's files."""
+    first, rest = values[0], values[1:]
+    if len(rest) < 20 or len(first) < 2 or (first % 1).any() or (first < 2).any():
+        return False
+    is_coded = rest.min() == 0 and not (rest % 1).any()
+    return bool(
+        is_coded and (rest.max(0) < first).all() and np.mean(rest.max(0) + 1 == first) > 0.5
+    )
 
-    titles = list(map(str, range(width)))
-    kinds = [pyarrow.string()] * first + [pyarrow.float64()] * (width - first)
-    try:
-        parsed = csv.read_csv(
-            pyarrow.BufferReader(table.text.content),
-            csv.ReadOptions(skip_rows=line - 1, column_names=titles, block_size=2**24),
-            csv.ParseOptions(delimiter=table.separator),
-            csv.ConvertOptions(column_types=dict(zip(titles, kinds, strict=True))),
+
+def is_index(title: Hashable, column: NDArray[Any]) -> bool:
+    """Whether a column's title and its values both show that it only tells the rows apart."""
+    name = loosely(title)
+    if _INDEX_TITLE.fullmatch(name):
+        return True
+    if len(column) < 3 or (column % 1).any():
+        return False
+    if _ID_TITLE.fullmatch(name):
+        return len(np.unique(column)) == len(column)
+    # R reads an unnamed index back under the name X.
+    is_titled = name in _COUNTER_TITLES or title == "X"
+    return is_titled and (_counts_from(0, column) or _counts_from(1, column))
+
+
+def without_index(values: NDArray[Any], names: Names | None) -> tuple[NDArray[Any], Names | None]:
+    if names is None:
+        if values.shape[1] > 1 and len(values) > 4 and _counts_from(1, values[:, 0]):
+            raise ValueError(
+                "the first column counts from 1, so it could number the rows or be a variable; say "
+                "which with index_col=0 or False (--index-col 0 or --no-index-col)"
+            )
+        # pandas writes each row's position first.
+        has_positions = values.shape[1] > 1 and len(values) > 4 and _counts_from(0, values[:, 0])
+        return values[:, int(has_positions) :], None
+    n_left_out = 0
+    while n_left_out + 1 < len(names) and is_index(names[n_left_out], values[:, n_left_out]):
+        n_left_out += 1
+    return values[:, n_left_out:], as_labels(map(str, names[n_left_out:])) if n_left_out else names
+
+
+def locate_index(index_col: Hashable, titles: Names | None, width: int) -> int:
+    found = NameIndex(titles or ()).find(index_col) if isinstance(index_col, str) else index_col
+    if not isinstance(found, int) or not 0 <= found < width:
+        raise ValueError(
+            f"index_col must be False, a column's name, or from 0 to {width - 1}, got {index_col!r}"
         )
-    except pyarrow.ArrowInvalid:
-        return None
-    batches = parsed.select(titles[first:]).to_batches()
-    values = np.concatenate(
-        [batch.to_tensor(null_to_nan=True, row_major=False) for batch in batches]
-    )
-    labels = parsed[0].to_pylist() if first else []
-    return (values, labels) if np.isfinite(values).all() else None
+    return found
 
 
-def read_numbers(table: Table, header: bool | None = None, has_index: bool = False) -> Numbers:
-    top, *rest = table.sample
-    lengths = Counter(
-        max(i + 1 for i, cell in enumerate(row.cells) if cell.strip()) for row in rest or [top]
-    )
-    width = lengths.most_common(1)[0][0]
-    if header is None:
-        header = _has_header(top, rest, width)
-    body = rest if header else table.sample
-    if not body:
-        raise ValueError("the file has a header, but no rows of numbers")
+def text_note(names: list[Any]) -> str:
+    return f"{LEFT_OUT_TEXT}: {list_names(names)}."
 
-    titles = top.cells if header else []
+
+def _titles(top: Row, body: list[Row], width: int) -> list[str]:
+    titles = top.cells
     while len(titles) > width and not titles[-1].strip():
         titles = titles[:-1]
-    if header and len(titles) == width - 1:  # R leaves out the index column's title.
-        if len({row.cells[0] for row in body}) < len(body) or any(
-            re.search(r"\d[.,]\d", row.cells[0]) for row in body
-        ):
-            raise ValueError(
-                f"the header in row {top.line} has {len(titles)} names for {width} columns"
-            )
-        titles = ["", *titles]
-    if header and len(titles) < width:
+    leading = [row.cells[0] for row in body]
+    could_be_index = len(set(leading)) == len(leading) and not any(
+        re.search(r"\d[.,]\d", cell) for cell in leading
+    )
+    if len(titles) == width - 1 and could_be_index:  # R leaves out the index column's title.
+        return ["", *titles]
+    if len(titles) < width:
         raise ValueError(
             f"the header in row {top.line} has {len(titles)} names for {width} columns"
         )
-    width = max(width, len(titles))
-    leading = [row.cells[0].strip() for row in body]
-    is_labelled = len(set(leading)) == len(leading) and not any(
-        is_number(cell) or _QUANTITY.fullmatch(cell) or loosely(cell) in _MISSING
-        for cell in leading
-    )
-    first = int(
-        width > 1 and (has_index or is_labelled or (header and loosely(titles[0]) in _INDEX_TITLES))
-    )
-    names = _header_names(Row(top.line, titles), first) if header else None
+    return titles
 
-    reader = NumberReader([cell for row in body for cell in row.cells[first : first + 200]])
-    labels: list[str] = []
-    is_large = len(table.text.content) > LARGE_BYTES
-    parsed = (
-        _parse_at_once(table, body[0].line, first, width)
-        if is_large and not reader.has_decimal_comma
-        else None
+
+def _is_text(cells: list[str]) -> bool:
+    """Whether no cell is a number. With none filled, the rest of the column must show it."""
+    filled = [cell.strip() for cell in cells if loosely(cell) not in MISSING]
+    return not any(map(is_value, filled)) and not (filled and all(map(_QUANTITY.fullmatch, filled)))
+
+
+def _column_names(top: Row, titles: list[str], columns: list[int], is_marked: bool) -> Names:
+    for column in columns:
+        if not titles[column].strip():
+            raise ValueError(f"{top.place(column)} has no name")
+    names = table_labels([titles[column] for column in columns])
+    if is_marked:
+        unmarked = as_labels([titles[0][1:], *titles[1:]])
+        are_numbers = len(titles) > 1 and isinstance(unmarked[0], int)
+        names = unmarked if are_numbers else (titles[0][1:], *map(str, names[1:]))
+    repeated, count = Counter(names).most_common(1)[0]
+    if count > 1:
+        raise ValueError(f"the header in row {top.line} has {repeated!r} more than once")
+    return as_names("the header", names)
+
+
+def read_numbers(table: Table, layout: Layout, is_data: bool = True) -> Numbers:
+    top, *rest = table.sample
+    lengths = Counter(
+        len("\0".join(map(str.strip, row.cells)).rstrip("\0").split("\0")) for row in rest or [top]
     )
-    if parsed is None:
-        flat = array("d")
-        for row in table.rows(skip_first=header):
-            flat.extend(reader.row(row, first, width, names))
-            labels += row.cells[:first]
-        values = np.frombuffer(flat).reshape(-1, width - first)
-    else:
-        values, labels = parsed
-    if labels and loosely(labels[-1]) in _SUMMARY_LABELS - set(map(loosely, names or ())):
-        raise ValueError(
-            f"the last row is labelled {labels[-1]!r}, so it is not a sample; remove it"
+    width = lengths.most_common(1)[0][0]
+    has_header = _has_header(table, width) if layout.header is None else layout.header
+    sample = rest if has_header else table.sample
+    if not sample:
+        raise ValueError("the file has a header, but no rows of numbers")
+    titles = _titles(top, sample, width) if has_header else []
+    width = max(width, len(titles or top.cells))
+    # varsort marks its first name as text where a rule below would misread what it writes.
+    is_marked = table.is_quoted and has_header and titles[0].startswith("'")
+
+    index = None
+    if layout.index_col is not None and layout.index_col is not False:
+        index = locate_index(layout.index_col, table_labels(titles), width)
+    elif layout.index_col is None and width > 1:
+        leading = [row.cells[0] for row in sample]
+        is_labelled = (
+            _is_text(leading)
+            and len(set(leading)) == len(leading)
+            and not any(map(is_value, leading))
         )
+        index = (
+            0
+            if is_labelled or (has_header and _INDEX_TITLE.fullmatch(loosely(titles[0])))
+            else None
+        )
+    others = [column for column in range(width) if column != index]
+    text = [
+        column
+        for column in (others if has_header and is_data else ())
+        if not is_number(sample[0].cell(column)) and _is_text([row.cell(column) for row in sample])
+    ]
+    # Where text is not the exception, it holds categories, and those are variables.
+    text = text if 2 * len(text) < len(others) else []
+    columns = sorted(set(others) - set(text))
+    names = _column_names(top, titles, columns, is_marked) if has_header else None
+    numeric = dict(zip(columns, names or [None] * len(columns), strict=True))
+    groups = [[column] for column in ([] if index is None else [index]) + text]
+    values, labels, n_empty = read_body(table, has_header, width, numeric, groups, layout.decimal)
+    if len(values) == 0:
+        raise ValueError("the file has no rows of numbers")
 
-    row_names = table_labels(labels) if first else None
-    return Numbers(*without_counters(values, names), row_names)
-
-
-def without_counters(
-    values: NDArray[Any], names: Names | None
-) -> tuple[NDArray[Any], Names | None]:
-    """Leave out leading columns that only number the rows."""
-    while values.shape[1] > 1 and len(values) > 2:
-        column = values[:, 0]
-        if names is None:
-            is_counter = (len(column) > 9 and (np.diff(column) > 0).all()) or (
-                len(column) > 4 and _counts_up(column)
+    notes, row_names = [], None
+    for column, found in zip(text, labels[index is not None :], strict=True):
+        cells = list(map(str, found.distinct))
+        if not _is_text(cells) or all(map(is_value, cells)):  # It is a variable, and has gaps.
+            read_body(
+                table, has_header, width, {column: titles[column].strip()}, [], layout.decimal
             )
-        elif _ID_TITLE.fullmatch(loosely(names[0])):
-            is_counter = len(np.unique(column)) == len(column)
-        else:
-            is_counter = loosely(names[0]) in _COUNTER_TITLES and _counts_up(column)
-        if not is_counter or (column % 1).any():
-            break
-        values = values[:, 1:]
-        if names is None:
-            break
-        names = as_labels(map(str, names[1:]))
-    return values, names
+    if text:
+        notes.append(text_note([titles[column].strip() for column in text]))
+    if n_empty:
+        notes.append(f"Left out, as every cell is missing: {n_empty} of the rows.")
+    if index is not None:
+        codes, distinct = labels[0]
+        last = str(distinct[codes[0, -1]])
+        if loosely(last) in _SUMMARY_LABELS - set(map(loosely, names or ())):
+            raise ValueError(f"the last row is labelled {last!r}, so it is not a sample; remove it")
+        row_names = None if is_data else table_labels([str(distinct[code]) for code in codes[0]])
+    if is_data and not is_marked:
+        if has_header and counts_levels(values):
+            values = values[1:]
+            notes.append("Left out, as it counts each column's categories: the first row.")
+        if layout.header is None and not has_header and _stands_apart(values):
+            raise ValueError(
+                f"row {top.line} is far from the others, so it could be names or data; "
+                f"{_SAY_HEADER}"
+            )
+        if layout.index_col is None and (names or index is None):
+            values, names = without_index(values, names)
+    return Numbers(values, names, row_names, notes)

@@ -10,8 +10,11 @@ import numpy as np
 from .._data import Covariance
 from .._graph import Graph
 from .._graph.names import NameIndex
-from .numbers import NumberReader
-from .table import Row, Text, as_labels, is_number
+from .._graph.objects import refuse_edge, refuse_latent
+from .body import Notation
+from .labels import as_labels, is_number
+from .table import Row
+from .text import Text
 
 _EDGE = re.compile(r"(?:\d+\.\s+)?(\S+)\s+([<o-]-[>o-])\s+(\S+)(\s.*)?")
 
@@ -27,33 +30,31 @@ def _rows(text: Text, most: int | None = None) -> list[Row]:
 
 
 def is_covariance(text: Text) -> bool:
-    """It starts with the sample size, the names, and the first row of a lower triangle."""
-    rows = [row.cells for row in _rows(text, 3)]
-    if len(rows) < 3 or len(rows[0]) != 1 or not rows[0][0].isdecimal():
+    """It starts with the sample size and the names. A lower triangle or a square follows."""
+    first = [row.cells for row in _rows(text, 1)]
+    if len(first) < 1 or len(first[0]) != 1 or not first[0][0].isdecimal():
         return False
-    return len(rows[2]) == 1 and (len(rows[1]) > 1 or not is_number(rows[1][0]))
+    rows = [row.cells for row in _rows(text, 3)]
+    return len(rows) == 3 and (not is_number(rows[1][0]) or len(rows[2]) == 1 < len(rows[1]))
 
 
 def read_covariance(text: Text) -> Covariance:
     size, header, *rows = _rows(text)
     names = as_labels(cell.strip('"') for cell in header.cells)
     if len(rows) != len(names):
-        raise ValueError(f"there are {len(names)} names, but {len(rows)} rows of covariances")
-    lower, reader = np.zeros((len(names), len(names))), NumberReader([])
+        raise ValueError(
+            f"it starts as Tetrad's covariance files do, but has {len(names)} names and "
+            f"{len(rows)} rows below them"
+        )
+    matrix, notation = np.zeros((len(names), len(names))), Notation([], ",", ".")
+    is_square = len(rows[0].cells) > 1
     for i, row in enumerate(rows):
-        if len(row.cells) > i + 1:
-            raise ValueError(
-                f"row {row.line} has {len(row.cells)} values, but a lower triangle has "
-                f"{i + 1} there"
-            )
-        lower[i, : i + 1] = reader.row(row, 0, i + 1, names)
-    return Covariance(lower + np.tril(lower, -1).T, int(size.cells[0]), names)
-
-
-def is_graph(text: Text) -> bool:
-    return any(
-        line.strip().casefold().startswith("graph nodes") for line in islice(text.lines(), 60)
-    )
+        count = len(names) if is_square else i + 1
+        if len(row.cells) > count:
+            raise ValueError(f"row {row.line} has {len(row.cells)} values, but should have {count}")
+        matrix[i, :count] = [notation.read(row, j, names[j]) for j in range(count)]
+    matrix = matrix if is_square else matrix + np.tril(matrix, -1).T
+    return Covariance(matrix, int(size.cells[0]), names)
 
 
 def read_graph(text: Text) -> Graph:
@@ -67,13 +68,16 @@ def read_graph(text: Text) -> Graph:
     if "graph nodes:" not in sections or "graph edges:" not in sections:
         raise ValueError("a Tetrad graph needs the lines 'Graph Nodes:' and 'Graph Edges:'")
     listed = " ".join(line for _, line in sections["graph nodes:"])
+    refuse_latent(re.findall(r"(?<![^\s;,])\((\S+?)\)(?![^\s;,])", listed))
     names = as_labels(re.findall(r"[^\s;,]+", listed))
     index = NameIndex(names)
     directed: list[object] = []
     undirected: list[object] = []
     for number, line in sections["graph edges:"]:
         match = _EDGE.fullmatch(line)
-        if match is None or match[2] not in ("-->", "<--", "---"):
+        if match is not None and match[2] not in ("-->", "<--", "---"):
+            refuse_edge(match[1], match[3], f"{match[2]!r} in row {number}")
+        if match is None:
             raise ValueError(
                 f"row {number} has {line!r}, but an edge must be like 'A --> B' or 'A --- B'"
             )
@@ -93,7 +97,7 @@ def read_graph(text: Text) -> Graph:
 def format_graph(graph: Graph) -> str:
     names = list(map(str, graph.names or range(graph.n_nodes)))
     for name in names:
-        if not re.fullmatch(r"[^\s;,#/][^\s;,]*(?<!:)", name):
+        if not re.fullmatch(r"[^\s;,#/(\0][^\s;,\0]*(?<!:)", name):
             raise ValueError(f"Tetrad's format cannot hold the name {name!r}; write CSV or GraphML")
     undirected = set(graph.undirected_edges())
     edges = [

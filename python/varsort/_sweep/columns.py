@@ -8,7 +8,7 @@ from .. import __version__
 from .._evaluate.metrics import METRICS
 from .._evaluate.scores import SORTABILITIES
 from .._evaluate.sources import default_settings, setting_columns
-from .._files.table import protect
+from .._files.labels import protect
 from .._text import printable
 from .grid import Item, Plan
 from .runner import Figures

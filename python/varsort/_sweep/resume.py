@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from .. import __version__
-from .._files.table import unprotect
+from .._files.labels import unprotect
 from .columns import Row, cell_text
 from .grid import Grid
 from .identity import CODE_MARK

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from .._files.labels import unprotect, write_rows
 from .._files.paths import PathLike, reading, replacing
-from .._files.table import unprotect, write_rows
 from .columns import (
     COLUMNS,
     FORMAT_VERSION,
