@@ -20,3 +20,17 @@ def ctrl_c():
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, before)
+
+
+@pytest.fixture(params=["small", "large"])
+def save(tmp_path, request, monkeypatch):
+    """Saves a file. Each test runs twice, the second time as if its files were large."""
+    if request.param == "large":
+        monkeypatch.setattr("varsort._files.body.LARGE_BYTES", 0)
+
+    def write(content, name="file.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write

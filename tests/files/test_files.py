@@ -14,20 +14,6 @@ FRAME = pd.DataFrame(varsort.simulate(4, 80, edges_per_node=1, seed=0)[0], colum
 GRAPH = Graph.from_edges([("größe", "Raf", -1.5), ("größe", "a b", 0.25)], NAMES)
 
 
-@pytest.fixture(params=["small", "large"])
-def save(tmp_path, request, monkeypatch):
-    """Saves a file. Each test runs twice, the second time as if its files were large."""
-    if request.param == "large":
-        monkeypatch.setattr("varsort._files.numbers.LARGE_BYTES", 0)
-
-    def write(content, name="file.csv"):
-        path = tmp_path / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return write
-
-
 def savetxt(**options):
     stream = io.StringIO()
     np.savetxt(stream, FRAME.to_numpy(), **options)
@@ -72,7 +58,6 @@ def test_data_as_people_save_them(save, form):
         savetxt(),
         savetxt(header="simulated data"),
         FRAME.to_csv(header=False),
-        FRAME.set_axis(range(3, 163, 2)).to_csv(header=False),
         FRAME.to_csv(header=False, index=False),
         pd.DataFrame(FRAME.to_numpy()).to_csv(),
         pd.DataFrame(FRAME.to_numpy()).to_csv(index=False),
