@@ -69,3 +69,8 @@ def leaks(X, megabytes=100, room=None):
     LEAKED.append(np.ones(megabytes * 10**6, np.uint8))
     warnings.warn(str(len(LEAKED)), stacklevel=1)
     return nothing(X)
+
+
+def echoes(X):
+    os.system("echo chatter")
+    return nothing(X)

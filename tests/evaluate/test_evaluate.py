@@ -49,6 +49,7 @@ FORMS = {
     "table": {"name": "sortnregress", "refit": True},
     "instance": LikeLingam(),
     "class": {"name": LikeCastle, "threshold": 1e-9},
+    "partial class": partial(LikeCastle, threshold=1e-9),
     "fitted": lambda data: LikeLingam().fit(data),
 }
 
@@ -156,6 +157,13 @@ def test_the_command_line_takes_the_same_learners(tmp_path, capsys):
     assert "pc does not beat" in capsys.readouterr().out
     assert main(["learn", "pc", data, "--option", "alfa=1"]) == 1
     assert "alpha" in capsys.readouterr().err
+
+
+def test_what_a_learners_programs_print_is_no_result(tmp_path, capfd):
+    np.save(tmp_path / "x.npy", X)
+    assert main(["learn", "awkward_learners:echoes", str(tmp_path / "x.npy")]) == 0
+    printed = capfd.readouterr()
+    assert (printed.out.startswith("source,"), printed.err) == (True, "chatter\n")
 
 
 @pytest.mark.parametrize("name", [name for name, entry in LEARNERS.items() if entry.options])

@@ -3,16 +3,18 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from varsort import read_results
+from sweep_support import SMALL
+from varsort import benchmark, read_results
 
 PROJECT = {
     "run.py": """
 import dataclasses, enum, functools, logging, re, sys, threading
 from random import random
-import numpy as np
+import networkx, numpy as np
 import varsort
 import mine
 from varsort._evaluate.learners import as_learner
@@ -33,11 +35,17 @@ class Plain:
 @dataclasses.dataclass
 class Config:
     rate: float = 0.25
+    skip: frozenset = frozenset("abcd")
+    make: object = lambda: 1
 
 class Helper:
     @property
     def scale(self):
         return SCALE
+
+    @scale.setter
+    def scale(self, value):
+        self.other = 66
 
     @classmethod
     def offset(cls):
@@ -49,8 +57,12 @@ CONFIG, PLAIN = Config(), Plain()
 def cached():
     return 55
 
+WRAPPED = functools.update_wrapper(functools.partial(mine.learn, 44), mine.learn)
+PRIOR = networkx.path_graph(3)
+
 def learn(X):
     import late
+    used = WRAPPED, PRIOR, "Rscript fit.R --quick"
     return ORDERS, NAMES, KEPT, CONFIG, PLAIN, Helper, Mode, cached, random, mine.learn, learn
 
 GRID = {"repetitions": 2}
@@ -70,6 +82,8 @@ def learn(X):
     "tools/steps.py": "from . import deep",
     "tools/deep.py": "LIMIT = 4",
     "tools/lazy.py": "extra = 5",
+    "fit.R": "x <- 9",
+    "other-1.0.dist-info/RECORD": "other.py,,",
     "late.py": "VALUE = 6",
     "settings.yaml": "rate: 7",
     "unrelated.py": "VALUE = 8",
@@ -110,6 +124,9 @@ def spec(tmp_path_factory):
         ("run.py", "Config(), ", "Config(0.5), "),
         ("run.py", "77", "78"),
         ("run.py", "55", "56"),
+        ("run.py", "66", "67"),
+        ("run.py", "44", "45"),
+        ("fit.R", "9", "3"),
         ("tools/deep.py", "4", "3"),
         ("tools/lazy.py", "5", "3"),
         ("late.py", "6", "3"),
@@ -129,6 +146,7 @@ def test_what_a_module_reads_on_import_shows(tmp_path, spec):
     [
         ("run.py", '"repetitions": 2', '"repetitions": 3'),
         ("run.py", "ORDERS = [", "\n\n# Moves every line.\nORDERS = ["),
+        ("run.py", "GRID =", "PRIOR.nodes, PRIOR.edges\nGRID ="),
         ("mine.py", "A comment", "Another"),
         ("unrelated.py", "8", "9"),
     ],
@@ -184,3 +202,23 @@ def test_a_worker_refuses_code_that_was_edited_during_the_sweep(tmp_path):
     )
     write(tmp_path, LEARNER | {"mine.py": edits_itself})
     assert "its module 'mine' differs" in resume(tmp_path, "--jobs", "1")
+
+
+def test_a_constant_that_is_not_as_in_its_file_is_never_mistaken_for_it(tmp_path, monkeypatch):
+    lazy = """
+def learn(X):
+    import drifting, varsort
+    return varsort.sortnregress(X, threshold=drifting.LEAST)
+"""
+    write(tmp_path, {"lazily.py": lazy, "drifting.py": "LEAST = 0"})
+    monkeypatch.syspath_prepend(tmp_path)
+    grid, path = SMALL | {"learners": "lazily:learn"}, tmp_path / "r.csv"
+    with ThreadPoolExecutor(1) as here:
+        benchmark(grid, output=path, executor=here)
+        write(tmp_path, {"drifting.py": "LEAST = 99"})
+        benchmark(grid, output=path, executor=here, stale="rerun")
+    with pytest.raises(ValueError, match="LEAST is 0 here, and 99 in its file"):
+        benchmark(grid)
+    del sys.modules["drifting"]
+    with pytest.raises(ValueError, match="have changed"):
+        benchmark(grid, output=path)

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import loky
 
 from .. import _core
-from .._graph.arrays import comes_from
+from .._graph.frames import comes_from
 from .grid import Item, Plan
 from .runner import Figures, Runner
 from .workers import Sweep, close_children, run_in_children, stop_trackers_when_idle
@@ -70,6 +70,11 @@ def _close_on_dask(client: Any, token: str) -> None:
 
 
 def _for_children(plan: Plan) -> Sweep:
+    for difference in (one for identity in plan.identities for one in identity.drift):
+        raise ValueError(
+            f"{difference}, which is what workers would use; reload the module, or pass the value "
+            "as an option"
+        )
     try:
         pickled = pickle.dumps(plan)
     except (TypeError, pickle.PicklingError) as error:

@@ -15,6 +15,7 @@ import random
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path, PurePath
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -24,7 +25,8 @@ import numpy as np
 from .. import __version__
 from .._evaluate.describe import brief, describe, digest
 from .._evaluate.learners import Learner
-from .modules import Imports
+from .._graph.frames import comes_from
+from .modules import Imports, unlike_file
 
 #: In a spec, this comes before the digest of the user's code.
 CODE_MARK = "@"
@@ -32,7 +34,14 @@ _SCRIPT_SUFFIXES = (".py", ".r", ".jl", ".sh", ".toml", ".yaml", ".yml", ".json"
 # Each run seeds these, so their state is no part of a learner.
 _GLOBAL_GENERATORS = (random.random.__self__, np.random.rand.__self__)  # type: ignore[attr-defined]
 # Python keeps these in a class for itself.
-_BOOKKEEPING = {"__dict__", "__weakref__", "__module__", "__slotnames__", "__firstlineno__"}
+_BOOKKEEPING = {
+    "__doc__",
+    "__dict__",
+    "__weakref__",
+    "__module__",
+    "__slotnames__",
+    "__firstlineno__",
+}
 
 
 class Identity(NamedTuple):
@@ -41,6 +50,8 @@ class Identity(NamedTuple):
     version: str
     #: The digest of each of the user's modules, for workers to check their own against.
     modules: dict[str, str]
+    #: The constants that are not as their files have them.
+    drift: list[str]
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
@@ -88,8 +99,10 @@ class _Recorder(pickle.Pickler):
 
     def persistent_id(self, value: Any) -> Any:
         if isinstance(value, (str, PurePath)):
-            if str(value).lower().endswith(_SCRIPT_SUFFIXES):
-                self.file_names.add(str(value))
+            words = [str(value), *str(value)[:1000].split()]  # It may be a command.
+            self.file_names.update(
+                word for word in words if word.lower().endswith(_SCRIPT_SUFFIXES)
+            )
             # Pickles tell equal strings apart by their addresses.
             return sys.intern(value) if type(value) is str else None
         if type(value) in (set, frozenset):
@@ -116,20 +129,30 @@ class _Recorder(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, (type, FunctionType)):
             return NotImplemented
-        if callable(value) and (wrapped := getattr(value, "__dict__", {}).get("__wrapped__")):
-            return tuple, ([type(value), wrapped],)
+        if comes_from(value, "numba") and hasattr(value, "py_func"):  # Its pickle has a random id.
+            return tuple, ([value.py_func],)
         if isinstance(value, (classmethod, staticmethod)):
             return tuple, ([value.__func__],)
         if isinstance(value, property):
-            return tuple, ([value.fget],)
+            return tuple, ([value.fget, value.fset, value.fdel],)
         if type(value) is type(vars(type)):  # A read-only view of a dict.
             return dict, (dict(value),)
         try:
             reducer = copyreg.dispatch_table.get(type(value))
-            reduced = reducer(value) if reducer else value.__reduce_ex__(4)
+            reduced: Any = reducer(value) if reducer else value.__reduce_ex__(4)
         except Exception:  # A lock or an open file has no value to record.
-            return tuple, ([type(value)],)
-        return (tuple, ([reduced],)) if isinstance(reduced, str) else reduced
+            reduced = ""
+        if isinstance(reduced, str):  # A decorated function is pickled by its name alone.
+            return tuple, ([type(value), reduced, getattr(value, "__wrapped__", None)],)
+        if len(reduced) > 2 and type(reduced[2]) is dict:
+            # What has merely been looked at is no change.
+            state = {
+                name: part
+                for name, part in reduced[2].items()
+                if not isinstance(getattr(type(value), str(name), None), cached_property)
+            }
+            return *reduced[:2], state, *reduced[3:]
+        return reduced
 
 
 def _closure(function: FunctionType) -> list[Any]:
@@ -162,12 +185,16 @@ def identify(learner: Learner) -> Identity:
         imports.add((learner.entry.wraps or "varsort").partition(":")[0])
     else:
         name = describe(getattr(target, "func", target))
+    drift: list[str] = []
     if unread or (learner.entry is None and not is_ours):
         stream = io.BytesIO()
         recorder = _Recorder(stream, imports)
         recorder.record([learner.source if learner.entry else target, learner.options])
-        files = _named_files(recorder.file_names, [Path(), *imports.folders])
-        parts = [digest(stream.getvalue(), 16), *files, *sorted(imports.digests.values())]
+        drift = [found for name in imports.digests for found in unlike_file(name)]
+        files = _named_files(
+            recorder.file_names, [Path(), Path(sys.argv[0]).parent, *imports.folders]
+        )
+        parts = [digest(stream.getvalue(), 16), *files, *sorted(imports.digests.values()), *drift]
         name = f"{name[:100]}{CODE_MARK}{digest(' '.join(parts + imports.local_builds()), 8)}"
     spec = brief(f"{name} {options}" if learner.options else name, 200)
-    return Identity(spec, "; ".join([__version__, *imports.versions()]), imports.digests)
+    return Identity(spec, "; ".join([__version__, *imports.versions()]), imports.digests, drift)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import sys
+from collections import Counter
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
@@ -29,7 +30,13 @@ def _find(name: str) -> Any:
 def _is_installed(spec: Any) -> bool:
     place = spec.origin or next(iter(spec.submodule_search_locations or ()), "")
     root = Path(place).parents[1 if spec.origin and spec.submodule_search_locations else 0]
-    return root.name in ("site-packages", "dist-packages") or any(root.glob("*.dist-info"))
+    if root.name in ("site-packages", "dist-packages"):
+        return True
+    # pip --target installs beside the user's own modules.
+    entry = "\n" + Path(place).relative_to(root).as_posix()
+    return any(
+        entry in "\n" + record.read_text("utf-8") for record in root.glob("*.dist-info/RECORD")
+    )
 
 
 def _parse(path: Path) -> ast.Module | None:
@@ -50,6 +57,32 @@ def module_digest(name: str) -> str | None:
         return None
     tree = _parse(path)
     return digest(path.read_bytes() if tree is None else ast.dump(tree), 8)
+
+
+def unlike_file(name: str) -> list[str]:
+    """A loaded module's plain constants that were set since, or whose file was edited since."""
+    path = _file_of(name)
+    tree = _parse(path) if path and name in sys.modules else None
+    if tree is None:
+        return []
+    n_stores = Counter(
+        node.id
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    )
+    found = []
+    for node in tree.body:
+        target = getattr(node, "targets", [getattr(node, "target", None)])[0]
+        if isinstance(target, ast.Name) and isinstance(
+            value := getattr(node, "value", None), ast.Constant
+        ):
+            loaded = getattr(sys.modules[name], target.id, value.value)
+            is_plain = isinstance(loaded, (int, float, str)) and value.value is not None
+            if n_stores[target.id] == 1 and is_plain and loaded != value.value:
+                found.append(
+                    f"{name}.{target.id} is {loaded!r} here, and {value.value!r} in its file"
+                )
+    return found
 
 
 @cache

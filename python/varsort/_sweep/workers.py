@@ -80,13 +80,24 @@ class _Child:
 
     def close(self) -> None:
         self.is_usable = False
-        self._kill()
+        # The helpers of a learner's own pools outlive SIGTERM just long enough to tidy up.
+        self._signal(signal.SIGTERM)
+        if self._process.exitcode is None:
+            with suppress(ProcessLookupError):
+                os.kill(self._process.pid, signal.SIGKILL)
         self._pool.shutdown(kill_workers=True)
+        deadline = time.monotonic() + 1
+        while self._signal(0) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        self._signal(signal.SIGKILL)
         self._lifeline.close()
 
-    def _kill(self) -> None:
+    def _signal(self, number: int) -> bool:
+        """Signal the child and its own children. Return whether there are any."""
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)
+            os.killpg(self._process.pid, number)
+            return True
+        return False
 
     def _call(
         self, is_wanted: Callable[[], bool], limit: float | None, function: Any, *arguments: Any
@@ -100,7 +111,8 @@ class _Child:
                 if not is_wanted():
                     raise ChildProcessError("the benchmark was stopped")
                 if self._process.exitcode is not None:
-                    self._kill()  # Its own children would hide its death from the pool.
+                    # Its own children would hide its death from the pool.
+                    self._signal(signal.SIGKILL)
             return future.result()
         except BrokenExecutor:
             # If the whole job is being killed, this process goes too before it blames the learner.
