@@ -6,10 +6,14 @@ namespace {
 Graph from_edges(Index n_nodes, const Array<Node>& sources, const Array<Node>& targets,
                  const Array<double>& weights, const Array<bool>& undirected,
                  const py::tuple& run) {
-  std::vector<Edge> edges(sources.size());
-  for (py::ssize_t i = 0; i < sources.size(); ++i) {
-    edges[i] = {sources.at(i), targets.at(i), weights.at(i), undirected.at(i)};
-  }
+  const py::ssize_t count = sources.size();
+  if (targets.size() != count || weights.size() != count || undirected.size() != count)
+    throw py::value_error("the arrays of an edge list must have one length");
+  std::vector<Edge> edges;
+  edges.reserve(count);
+  for (py::ssize_t i = 0; i < count; ++i)
+    edges.push_back(
+        {sources.data()[i], targets.data()[i], weights.data()[i], undirected.data()[i]});
   return run_released(run, [&](const Context& context) { return Graph(n_nodes, edges, context); });
 }
 

@@ -113,7 +113,11 @@ Graph::Graph(Index n_nodes, const std::vector<Edge>& edges, const Context& conte
         emit(down.node, Link{node, down.undirected, down.weight});
     }
   };
-  group_by_node(n_nodes, by_source, job, parent_offsets_, parents_);
+  // Edges that came by source, each once, have left the parents sorted already.
+  const auto is_before = [](const Edge& a, const Edge& b) { return a.source < b.source; };
+  const bool are_parents_sorted = n_undirected_ == 0 && parents_.size() == children_.size() &&
+                                  std::is_sorted(edges.begin(), edges.end(), is_before);
+  if (!are_parents_sorted) group_by_node(n_nodes, by_source, job, parent_offsets_, parents_);
   order_ = sort_topologically(*this);
 }
 

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from .._graph import Graph, wrap
 from .._graph.conventions import opposite
-from .._graph.inputs import without_order
+from .._graph.inputs import sort_names
 from .._graph.names import NameIndex, Names, list_names, loosely, numbers_meet_text
-from .._graph.parts import Parts, build
+from .._graph.parts import build
 from .body import Labels, read_body
 from .labels import is_number, name_cells, need_quotes, table_labels, write_rows
 from .numbers import Layout
@@ -242,22 +242,23 @@ class _Edges:
         role = "source" if is_named[0, np.argmax(is_named.any(0))] else "target"
         self._fail(is_named.any(0), self._columns[role], problem)
 
+    def _labels(self) -> Names:
+        cells, whole = self._cells, r"\s*(\d\.\d+e\+\d\d|\d+\.0+)\s*"
+        if all(re.fullmatch(whole, cell) and float(cell).is_integer() for cell in cells):
+            cells = [str(int(float(cell))) for cell in cells]  # numpy.savetxt writes integers so.
+        if not all(map(str.strip, cells)):
+            self._fail_at_end([cell.strip() for cell in cells].index(""), "has no node")
+        return table_labels(cells)
+
     def names(self, nodes: Names | None) -> Names:
         """Also renumbers the ends, so that each name has one code."""
         cells = self._cells
-        if cells and not isinstance(cells[0], str):
-            labels = tuple(cells)
-        else:
-            if all(
-                re.fullmatch(r"\s*(\d\.\d+e\+\d\d|\d+\.0+)\s*", cell) and float(cell).is_integer()
-                for cell in cells
-            ):
-                cells = [
-                    str(int(float(cell))) for cell in cells
-                ]  # numpy.savetxt writes integers so.
-            if not all(map(str.strip, cells)):
-                self._fail_at_end([cell.strip() for cell in cells].index(""), "has no node")
-            labels = table_labels(cells)
+        # With many names, each pass over them counts. Plain ones, in one letter case, need none.
+        joined = "" if cells and isinstance(cells[0], int) else "".join(cells)
+        is_plain = not joined or (
+            joined.isidentifier() and all(cells) and (joined.islower() or joined.isupper())
+        )
+        labels = tuple(cells) if is_plain and all(map(str, cells[:1])) else self._labels()
         if nodes is not None and not numbers_meet_text(labels, nodes):
             found = list(map(NameIndex(nodes).find, labels))
             if None in found:
@@ -267,11 +268,7 @@ class _Edges:
                 )
             self.ends = np.array(found, np.int32)[self.ends]
             return nodes
-        if (
-            not labels
-            or (cells is self._cells and isinstance(cells[0], int))
-            or len(set(map(loosely, labels))) == len(labels)
-        ):
+        if is_plain or len(set(map(loosely, labels))) == len(labels):
             return labels
         codes = {label: code for code, label in enumerate(dict.fromkeys(labels))}
         self.ends = np.array([codes[label] for label in labels])[self.ends]
@@ -388,18 +385,18 @@ def read_edge_list(table: Table, nodes: Names | None, layout: Layout) -> Graph:
     edges = _Edges(table, has_header, layout.decimal)
     names = edges.names(nodes)
     edges.check_weights(names)
-    parts = Parts(
-        build(
-            len(names),
-            edges.ends[0],
-            edges.ends[1],
-            edges.weights,
-            names,
-            edges.undirected(len(names)),
-        ),
-        names,
+    undirected, (sources, targets), weights = (
+        edges.undirected(len(names)),
+        edges.ends,
+        edges.weights,
     )
-    return wrap(*(parts if names is nodes else without_order(parts)))
+    if names is not nodes:
+        names, places = sort_names(names)
+        if places is not None:
+            sources, targets = places[sources], places[targets]
+    return wrap(
+        build(len(names), sources, targets, weights, names, undirected), names, names is nodes
+    )
 
 
 def edge_rows(graph: Graph) -> tuple[list[str], Iterator[list[Any]]]:

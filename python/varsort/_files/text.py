@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zip": "zip", ".zst": "zstd"}
 ARROW = r"(?:<->|<-+|-+>|[→←↔]|(?<!\S)(?:--+|[o@<]-[o@>]|[o@]--|--[o@])(?!\S))"
 # How each kind starts, comments aside.
@@ -52,18 +50,24 @@ def read_bytes(file: Path) -> bytes:
         return bytes(opened.handle.read())
 
 
+def _as_utf8(content: bytes) -> bytes:
+    from charset_normalizer import from_bytes
+
+    # Text that is valid UTF-8 is meant as UTF-8, however odd its characters look.
+    matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=99)
+    match = min(matches, key=lambda found: found.encoding == "cp1252", default=None)
+    is_binary = b"\0" in content[:4096] and getattr(match, "encoding", "") != "utf_16"
+    if match is None or is_binary or re.match(rb"%PDF|\x80[\x02-\x05]", content):
+        raise ValueError(f"this is {_describe(content)}, and not a text file")
+    return content if match.encoding == "utf_8" else str(match).encode()
+
+
 class Text:
     """A decoded file, whose lines can be read more than once."""
 
     def __init__(self, content: bytes) -> None:
-        # Text that is valid UTF-8 is meant as UTF-8, however odd its characters look.
-        matches = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=99)
-        match = min(matches, key=lambda found: found.encoding == "cp1252", default=None)
-        is_binary = match is None or (b"\0" in content[:4096] and match.encoding != "utf_16")
-        if match is None or is_binary or content.startswith((b"%PDF", b"\x80")):
-            raise ValueError(f"this is {_describe(content)}, and not a text file")
-        is_plain = match.encoding == "utf_8"
-        self.content = content if is_plain else str(match).encode()
+        is_ascii = content.isascii() and b"\0" not in content[:4096] and content[:4] != b"%PDF"
+        self.content = content if is_ascii else _as_utf8(content)
 
     def lines(self) -> Iterator[str]:
         return io.TextIOWrapper(io.BytesIO(self.content), "utf-8-sig", newline="")

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+import operator
+import re
+from collections.abc import Hashable, Iterable
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -95,23 +98,28 @@ def from_edges(edges: Any, nodes: int | Iterable[Hashable] | None, undirected: A
     return without_order(parts) if nodes is None else parts
 
 
-def without_order(parts: Parts) -> Parts:
-    """Mark the names as having no order. They are sorted, so that equal graphs compare equal."""
-    names = parts.names if parts.names is not None else tuple(range(parts.core.n_nodes))
-    keys: Sequence[Any] = names
-    if not all(type(name) is int for name in names):
-        are_text = all(type(name) is str for name in names)
-        keys = (
-            list(map(repr, names))
-            if are_text
-            else [(0, name) if type(name) is int else (1, repr(name)) for name in names]
-        )
-    order = np.array(sorted(range(len(names)), key=keys.__getitem__), np.int64)
-    if (order[1:] > order[:-1]).all():
-        return Parts(parts.core, names, False)
-    places = np.empty_like(order)
+def sort_names(names: Names) -> tuple[Names, NDArray[Any] | None]:
+    """The fixed order for names that have none, and where each goes, unless all stay."""
+    kinds, keys = set(map(type, names)), list[Any](names)
+    if kinds == {str}:
+        # Seeded models depend on this order, which is that of repr. Plain names sort alike.
+        keys = keys if re.fullmatch(r"[\w.:\-]*", "".join(keys)) else list(map(repr, names))
+    elif kinds != {int}:
+        keys = [(0, name) if type(name) is int else (1, repr(name)) for name in names]
+    if all(map(operator.lt, keys, islice(keys, 1, None))):
+        return names, None
+    order = sorted(range(len(names)), key=keys.__getitem__)
+    places = np.empty(len(order), np.int32)
     places[order] = np.arange(len(order))
-    return Parts(parts.core.relabelled(places), tuple(names[i] for i in order.tolist()), False)
+    return tuple(map(names.__getitem__, order)), places
+
+
+def without_order(parts: Parts) -> Parts:
+    """Mark the names as having no order."""
+    names, places = sort_names(
+        tuple(range(parts.core.n_nodes)) if parts.names is None else parts.names
+    )
+    return Parts(parts.core if places is None else parts.core.relabelled(places), names, False)
 
 
 def _from_listing(listing: Listing) -> Parts:
