@@ -146,3 +146,17 @@ def test_a_row_of_level_counts_is_no_sample(save):
     )
     assert (frame.to_numpy() == codes).all()
     assert "categories" in frame.attrs["notes"][0]
+
+
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("width", [2, 3, 4, 10])
+def test_data_is_not_an_edge_list(tmp_path, width, header):
+    values = np.random.default_rng(0).normal(size=(50, width))
+    frame = pd.DataFrame(values, columns=[f"X{i + 1}" for i in range(width)])
+    frame.to_csv(tmp_path / "data.csv", index=False, header=header)
+    with pytest.raises(ValueError, match=r"looks like data|neither a square"):
+        read_graph(tmp_path / "data.csv")
+
+
+def test_titles_prove_that_fractions_name_nodes(save):
+    assert read_graph(save("source,target\n1.1,1.2\n1.2,2.1")).n_edges == 2

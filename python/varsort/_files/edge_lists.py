@@ -48,7 +48,10 @@ def _titled_columns(header: Row) -> dict[str, int]:
     stems = [
         title[:-1]
         for title in titles
-        if re.fullmatch(r"\D+1", title) and f"{title[:-1]}2" in titles
+        if re.fullmatch(r"\D+1", title)
+        and f"{title[:-1]}2" in titles
+        # X1 to X4 head variables; V1 to V3 are R's ends and weight.
+        and f"{title[:-1]}4" not in titles
     ]
     if stems and not (roles["source"] and roles["target"]):
         roles["source"], roles["target"] = ([titles.index(stems[0] + end)] for end in "12")
@@ -374,6 +377,23 @@ class _Edges:
         return is_line
 
 
+def _refuse_data(table: Table, has_header: bool) -> None:
+    """Only titles such as source and target prove that fractions name nodes."""
+    top, columns = table.sample[0], _columns(table, has_header)[0]
+    if has_header and any(_title(cell) in _TITLES["source"] for cell in top.cells):
+        return
+    for row in table.sample[has_header:]:
+        for column in (columns["source"], columns["target"]):
+            if re.fullmatch(
+                r"\s*[+-]?\d*[.,]\d*[1-9]\d*(e-\d+|e\+00)?\s*", row.cell(column).lower()
+            ):
+                raise ValueError(
+                    f"{row.place(column)} has {row.cell(column).strip()}, so this looks like data "
+                    "and not a graph; if it names a node, give the nodes or head the file with "
+                    "'source,target'"
+                )
+
+
 def read_edge_list(table: Table, nodes: Names | None, layout: Layout) -> Graph:
     """Return a graph whose nodes have no order. Names are checked against `nodes` if given."""
     if _has_networkx_data(table.sample[0]):
@@ -382,6 +402,8 @@ def read_edge_list(table: Table, nodes: Names | None, layout: Layout) -> Graph:
     for title in [] if has_header else table.titles:
         if len(title.filled()) == 2 and not title.cells[0].startswith(("#", "//")):
             raise ValueError(f"row {title.line} could be a title or an edge; {_SAY_HEADER}")
+    if nodes is None:
+        _refuse_data(table, has_header)
     edges = _Edges(table, has_header, layout.decimal)
     names = edges.names(nodes)
     edges.check_weights(names)
