@@ -42,7 +42,6 @@ def prose(documented):
 
 
 def sections(name, thing, level):
-
     has_call = inspect.isroutine(thing) or name in ("Graph", "Covariance")
     yield f"{'#' * level} `{name}`"
     if has_call:
@@ -51,7 +50,8 @@ def sections(name, thing, level):
         yield prose(thing)
     members = getattr(thing, "__all__", ())
     if inspect.isclass(thing) and not hasattr(thing, "_fields"):
-        members = [member for member in vars(thing) if member[0] != "_"]
+        ours = [base for base in thing.__mro__ if base.__module__.startswith("varsort")]
+        members = dict.fromkeys(name for base in ours for name in vars(base) if name[0] != "_")
     for member in members:
         yield from sections(f"{name}.{member}", getattr(thing, member), level + 1)
 
