@@ -116,7 +116,8 @@ def test_networkx_and_igraph():
 
 @pytest.mark.filterwarnings("ignore")
 def test_pgmpy():
-    base = pytest.importorskip("pgmpy.base")
+    from pgmpy import base
+
     dag = base.DAG([edge[:2] for edge in TRUTH.edges()])
     assert (Graph(dag), Graph(dag.to_pdag())) == (TRUTH, CLASS)
     with pytest.raises(ValueError, match="latent"):
