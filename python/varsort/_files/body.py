@@ -143,10 +143,10 @@ def _by_rows(
     return Body(np.frombuffer(flat).reshape(n_rows, len(numeric)), labels, n_empty)
 
 
-def _as_numpy(column: Any, kind: Any) -> NDArray[Any]:
+def _as_numpy(column: Any, kind: Any, out: Any = None) -> NDArray[Any]:
     """Arrow's own conversion would load pandas."""
     parts = [np.frombuffer(part.buffers()[1], kind)[part.offset :][: len(part)] for part in column]
-    return np.concatenate(parts)
+    return np.concatenate(parts, out=out)
 
 
 def _by_arrow(
@@ -161,7 +161,7 @@ def _by_arrow(
     import pyarrow
     from pyarrow import csv
 
-    sample = table.sample[has_header:]
+    sample, pool = table.sample[has_header:], pyarrow.system_memory_pool()
     kinds = dict.fromkeys(range(width), pyarrow.string()) | dict.fromkeys(
         numeric, pyarrow.float64()
     )
@@ -172,35 +172,48 @@ def _by_arrow(
         parsed = csv.read_csv(
             pyarrow.BufferReader(table.text.content),
             csv.ReadOptions(
-                skip_rows=sample[0].line - 1, column_names=list(map(str, kinds)), block_size=2**22
+                skip_rows=sample[0].line - 1,
+                column_names=list(map(str, kinds)),
+                block_size=2**20 if width < 20 else 2**22,
+                # What Arrow's threads free is not used again when a graph is built.
+                use_threads=len(numeric) > 1 and pyarrow.cpu_count() > 1,
             ),
             csv.ParseOptions(delimiter=table.separator),
             csv.ConvertOptions(
                 column_types={str(i): kind for i, kind in kinds.items()},
                 decimal_point=notation.mark or ".",
             ),
-            memory_pool=pyarrow.system_memory_pool(),
+            memory_pool=pool,
         )
     except pyarrow.ArrowInvalid:
         return None
+    if any(column.null_count for column in parsed):
+        return None
     numbers = np.empty((parsed.num_rows, len(numeric)), order="F")
+    # Each column is freed once it is converted, which keeps the peak of memory low.
+    columns = {i: column.chunks for i, column in enumerate(parsed)}
+    del parsed
     for place, column in enumerate(numeric):
-        numbers[:, place] = _as_numpy(parsed[column].chunks, np.float64)
-    if any(column.null_count for column in parsed) or not np.isfinite(numbers).all():
+        _as_numpy(columns.pop(column), np.float64, numbers[:, place])
+    if not np.isfinite(numbers).all():
         return None
     labels = []
     for group in groups:
-        chunks = [part for column in group for part in parsed[column].chunks]
-        if kinds[group[0]] == pyarrow.string():
-            encoded = pyarrow.chunked_array(chunks).dictionary_encode().chunks
-            codes, distinct = (
-                _as_numpy([part.indices for part in encoded], np.int32),
-                encoded[-1].dictionary.to_pylist(),
-            )
-        else:
-            codes, distinct = _code_integers(_as_numpy(chunks, np.uint32))
-        labels.append(Labels(codes.reshape(len(group), -1), distinct))
+        cells = pyarrow.chunked_array([part for column in group for part in columns.pop(column)])
+        if cells.type == pyarrow.string():
+            from pyarrow import compute
+
+            cells = compute.dictionary_encode(cells, memory_pool=pool)
+        labels.append(_as_labels(cells, len(group)))
     return None if any("" in found.distinct for found in labels[:1]) else Body(numbers, labels)
+
+
+def _as_labels(cells: Any, n_columns: int) -> Labels:
+    if hasattr(last := cells.chunks[-1], "dictionary"):
+        codes = _as_numpy([part.indices for part in cells.chunks], np.int32)
+        return Labels(codes.reshape(n_columns, -1), last.dictionary.to_pylist())
+    codes, distinct = _code_integers(_as_numpy(cells.chunks, np.uint32))
+    return Labels(codes.reshape(n_columns, -1), distinct)
 
 
 def _code_integers(values: NDArray[Any]) -> tuple[NDArray[Any], list[int]]:

@@ -232,7 +232,7 @@ class _Edges:
         numeric = {self._columns["weight"]: None} if "weight" in self._columns else {}
         body = read_body(table, has_header, width, numeric, [ends, *([i] for i in others)], decimal)
         (self.ends, self._cells), *labels = body.labels
-        self.weights = body.numbers[:, 0] if numeric else np.ones(self.ends.shape[1])
+        self.weights = body.numbers[:, 0] if numeric else np.broadcast_to(1.0, self.ends.shape[1])
         self._others = dict(zip(others, labels, strict=True))
 
     def _fail(self, is_at_fault: NDArray[Any], column: int | None, problem: str) -> NoReturn:
