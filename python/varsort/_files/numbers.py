@@ -218,6 +218,8 @@ def read_numbers(table: Table, layout: Layout, is_data: bool = True) -> Numbers:
     # Where text is not the exception, it holds categories, and those are variables.
     text = text if 2 * len(text) < len(others) else []
     columns = sorted(set(others) - set(text))
+    if not columns:
+        raise ValueError("the file has labels, but no column of numbers")
     names = _column_names(top, titles, columns, is_marked) if has_header else None
     numeric = dict(zip(columns, names or [None] * len(columns), strict=True))
     groups = [[column] for column in ([] if index is None else [index]) + text]
