@@ -37,6 +37,12 @@ MATRICES = {
     "mesh": lambda W: W[np.ix_(SHUFFLE, SHUFFLE)][np.argsort(SHUFFLE)][:, np.argsort(SHUFFLE)],
     "slices": lambda W: W[::-1, ::-1][::-1][..., ::-1],
     "copies": lambda W: copy.deepcopy(pickle.loads(pickle.dumps(+W))),
+    "axes": lambda W: np.swapaxes(W.T.swapaxes(0, 1).T, 0, 1),
+    "last axes": lambda W: np.squeeze(np.expand_dims(W, 0)).mT.mT,
+    "taken": lambda W: np.roll(
+        np.flip(np.flip(np.take(W, SHUFFLE, 0).take(np.argsort(SHUFFLE), 0))), 30, 1
+    ),
+    "bootstrap": lambda W: np.quantile(np.stack([W, W]), 0.5, axis=0) + np.dstack([W, W]).mean(2),
     "by columns": lambda W: W / (1 + abs(W).sum(0)) * (1 + np.max(abs(W), axis=1, keepdims=True)),
 }
 
@@ -147,3 +153,23 @@ def test_two_numberings_are_not_mixed(shift):
     for first in truth, nx.DiGraph(truth):
         with pytest.raises(ValueError, match="may not both count from"):
             shd(first, estimate)
+
+
+def test_masks_and_frames_go_by_name():
+    common = np.asarray(Graph(E, NAMES)) * (np.asarray(g) != 0)
+    masked, assigned = E.copy(), E.copy()
+    masked[G == 0] = 0
+    assigned[:] = Graph(common, NAMES)
+    for found in masked, assigned, E * (G.to_pandas() != 0):
+        assert Graph(found) == Graph(common, NAMES)
+    assert (E != 0)[G != 0].sum() == np.count_nonzero(common)
+    is_root = (G != 0).sum(0) == 0
+    assert set(E[:, is_root].axes[1]) == {NAMES[i] for i in np.flatnonzero(is_root)}
+
+
+def test_rows_picked_from_a_sample():
+    sample = varsort.linear_model(Graph(G, sorted(NAMES))).sample(100, seed=0)
+    for rows in np.delete(sample, 0, 0), np.split(sample, 2)[0], np.take(sample, [3, 3, 5], 0):
+        assert rows.axes == (None, tuple(sorted(NAMES)))
+    assert np.delete(sample, 0, 1).axes[1] == tuple(sorted(NAMES)[1:])
+    assert not any(getattr(sample.take([1, 31]), "axes", ()))

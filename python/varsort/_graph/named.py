@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,9 +15,10 @@ Axes: TypeAlias = tuple[Names | None, ...]
 
 
 class NamedArray(np.ndarray[Any, Any]):
-    """An array with names along some axes. Indexing and `numpy.asarray` go by position.
+    """An array with names along some axes. `numpy.asarray` drops them.
 
-    An operation between two of them first puts the second in the order of the first.
+    An operation between two of them first puts the second in the order of the first. So does
+    indexing with a mask.
     """
 
     axes: Axes
@@ -32,6 +34,9 @@ class NamedArray(np.ndarray[Any, Any]):
         if given_out:
             options["out"] = tuple(map(_plain, given_out))
         is_elementwise = method == "__call__" and ufunc.signature is None
+        frame = next((one for one in inputs if hasattr(type(one), "iloc")), None)
+        if is_elementwise and frame is not None and not given_out:
+            return ufunc(*_aligned([_labelled_like(frame, self), *inputs])[1][1:], **options)
         if is_elementwise:
             where = options.get("where", True)
             axes, (*arrays, where) = _aligned([*given_out, *inputs, where])
@@ -51,7 +56,18 @@ class NamedArray(np.ndarray[Any, Any]):
         return apply(function, args, kwargs)
 
     def __getitem__(self, key: Any) -> Any:
+        key = _with_masks_in_order(key, self.axes)
         return with_names(np.asarray(self)[_plain(key)], _indexed(self.axes, key), self.is_ordered)
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        key = _with_masks_in_order(key, self.axes)
+        if isinstance(_as_array(value), NamedArray):
+            value = _aligned([self[key], value])[1][1]
+        np.asarray(self)[_plain(key)] = value
+
+    @property
+    def mT(self) -> Any:
+        return np.swapaxes(self, -1, -2)
 
     def transpose(self, *axes: Any) -> Any:
         order = axes[0] if len(axes) == 1 and not isinstance(axes[0], int) else axes or None
@@ -86,8 +102,14 @@ def _keeping_names(name: str) -> Callable[..., Any]:
     return method
 
 
+def _as_method(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *arguments, **options: function(*arguments, **options)
+
+
 for _name in "astype", "copy", "round", "__copy__", "__deepcopy__":
     setattr(NamedArray, _name, _keeping_names(_name))
+for _name in "repeat", "squeeze", "swapaxes", "take":
+    setattr(NamedArray, _name, _as_method(getattr(np, _name)))
 
 
 def with_names(array: Any, axes: Axes, is_ordered: bool = True) -> Any:
@@ -146,6 +168,27 @@ def _aligned(values: Sequence[Any]) -> tuple[Axes, list[Any]]:
     return tuple(from_last[back] for back in sorted(from_last, reverse=True)), arrays
 
 
+def _labelled_like(frame: Any, named: NamedArray) -> Any:
+    """An array in the shape of a pandas object, with those of its labels that `named` has."""
+    known = [set(names) for names in named.axes if names]
+    axes = tuple(tuple(labels) if set(labels) in known else None for labels in frame.axes)
+    return with_names(np.broadcast_to(False, frame.shape), axes)
+
+
+def _with_masks_in_order(key: Any, axes: Axes) -> Any:
+    keys, axis = list(key) if isinstance(key, tuple) else [key], 0
+    for place, one in enumerate(keys):
+        if one is Ellipsis:
+            axis += len(axes) - len(keys) + 1
+        elif isinstance(one, NamedArray) and one.dtype == bool:
+            for inner, (names, wanted) in enumerate(zip(one.axes, axes[axis:], strict=False)):
+                keys[place] = _in_order(np.asarray(keys[place]), inner, names, wanted)
+            axis += one.ndim
+        elif one is not None:
+            axis += 1
+    return tuple(keys) if isinstance(key, tuple) else keys[0]
+
+
 def _reduced(value: Any, axis: Any, result: Any) -> Axes:
     axes = axes_of(value)
     if axis is None or not axes:
@@ -196,12 +239,34 @@ def _product(left: Any, right: Any, **options: Any) -> Any:
 _ELEMENTWISE = {"where", "clip", "isclose", "allclose", "array_equal"}
 _SAME_SHAPE = {
     "around", "round", "round_", "copy", "astype", "nan_to_num", "real", "triu", "tril",
-    "zeros_like", "ones_like", "empty_like", "full_like", "matrix_power",
+    "zeros_like", "ones_like", "empty_like", "full_like", "matrix_power", "digitize",
 }  # fmt: skip
 _ALONG_AXIS = {
     "sum", "mean", "std", "var", "median", "max", "amax", "min", "amin", "any", "all", "ptp",
     "count_nonzero", "nansum", "nanmean", "nanstd", "nanvar", "nanmedian", "average",
 }  # fmt: skip
+
+
+# These only pick or move entries.
+_MOVING = {
+    "take", "delete", "split", "array_split", "vsplit", "hsplit", "repeat", "roll", "flip",
+    "flipud", "fliplr", "squeeze", "expand_dims", "swapaxes", "moveaxis", "matrix_transpose",
+}  # fmt: skip
+
+
+def _moved(result: Any, positions: list[tuple[Names, Any]], is_ordered: bool) -> Any:
+    """Name a result by what the same call made of each entry's position along each named axis."""
+    if isinstance(result, list):
+        return [
+            _moved(part, [(names, found[i]) for names, found in positions], is_ordered)
+            for i, part in enumerate(result)
+        ]
+    axes: list[Names | None] = [None] * np.ndim(result)
+    for (names, found), axis in product(positions, range(len(axes))):
+        rows = np.moveaxis(found, axis, -1).reshape(-1, found.shape[axis] or 1)
+        if len(rows) and len(set(rows[0])) == len(rows[0]) > 1 and (rows == rows[0]).all():
+            axes[axis] = tuple(names[i] for i in rows[0])
+    return with_names(result, tuple(axes), is_ordered)
 
 
 def _axes_after(name: str, args: Sequence[Any], kwargs: Any, result: Any) -> Axes:
@@ -211,6 +276,8 @@ def _axes_after(name: str, args: Sequence[Any], kwargs: Any, result: Any) -> Axe
         return axes
     if name in _ALONG_AXIS:
         return _reduced(args[0], kwargs.get("axis", second), result)
+    if name in ("quantile", "percentile", "nanquantile") and np.isscalar(second):
+        return _reduced(args[0], kwargs.get("axis", args[2] if len(args) > 2 else None), result)
     if name in ("transpose", "inv", "pinv"):
         order = kwargs.get("axes", second) if name == "transpose" else None
         return axes[::-1] if order is None else tuple(axes[i] for i in np.atleast_1d(order))
@@ -234,6 +301,18 @@ def apply(function: Any, args: Sequence[Any], kwargs: Any) -> Any:
         axes = (None,) * (result.ndim - len(axes)) + axes
         if is_on_top and not axes[0]:
             return with_names(result, axes, _are_ordered(args[0]))
+    if name == "dstack" and all(np.ndim(one) == 2 for one in args[0]):
+        axes, arrays = _aligned(args[0])
+        return with_names(function(arrays), (*axes, None), _are_ordered(args[0]))
+    if name in _MOVING and args and isinstance(args[0], NamedArray) and "out" not in options:
+        source, rest = args[0], _plain(args[1:])
+        grids = np.indices(source.shape, np.int32, sparse=True)
+        positions = [
+            (names, function(np.broadcast_to(grid, source.shape), *rest, **options))
+            for names, grid in zip(source.axes, grids, strict=True)
+            if names
+        ]
+        return _moved(function(_plain(source), *rest, **options), positions, source.is_ordered)
     if name in _ELEMENTWISE:
         axes, arrays = _aligned(args)
         return with_names(function(*arrays, **options), axes, _are_ordered(args))
