@@ -42,13 +42,16 @@ def test_causal_learn():
     assert Graph(pc(X, 0.001, show_progress=False, node_names=list("fedcba"))) == Graph(
         CLASS, list("fedcba")
     )
+    with pytest.raises(ValueError, match="X1, X2"):
+        shd(Graph(TRUTH, [f"X{6 - i}" for i in range(6)]), found)
     assert shd(LARGE, B.T - B) == shd(LARGE, sparse.csr_array(B.T - B)) == 0
 
 
 @pytest.mark.filterwarnings("ignore")
 def test_lingam():
-    matrix = pytest.importorskip("lingam").DirectLiNGAM().fit(X).adjacency_matrix_
-    assert shd(TRUTH, Graph(matrix, convention="lingam")) == 0
+    model = pytest.importorskip("lingam").DirectLiNGAM().fit(X)
+    matrix = model.adjacency_matrix_
+    assert shd(TRUTH, Graph(matrix, convention="lingam")) == shd(TRUTH, model) == 0
     assert_array_equal(Graph(matrix, convention="lingam").to_numpy("lingam"), matrix)
 
 

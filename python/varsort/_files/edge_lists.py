@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any, NoReturn
 
@@ -14,6 +14,13 @@ from numpy.typing import NDArray
 
 from .._graph import Graph, wrap
 from .._graph.conventions import opposite
+from .._graph.edge_columns import (
+    TITLES,
+    as_title,
+    require_plain_order,
+    titled_columns,
+    undirected_labels,
+)
 from .._graph.inputs import sort_names
 from .._graph.names import NameIndex, Names, list_names, loosely, numbers_meet_text
 from .._graph.parts import build
@@ -23,44 +30,12 @@ from .numbers import Layout
 from .table import SAMPLE_ROWS, Row, Table
 from .text import Text
 
-_TITLES = {
-    "source": {"source", "from", "cause", "parent", "src", "regulator", "tail", "row"},
-    "target": {"target", "to", "effect", "child", "dst", "head", "col"},
-    "weight": {"weight", "edgeweight", "coefficient", "coef"},
-}
 _SAY_HEADER = "head the file with 'source,target', or say header=True or False (--graph-header)"
-_OTHER_MARK = re.compile(r"[<o]-+[>o]?|-+o|bidirected|mutual")
-_FALSE = re.compile(r"0+([.,]0*)?|false|no|f|n")
 _SCORE_TITLE = re.compile(r"strength|direction|prob(ability)?|posterior|importance|p_?val(ue)?")
 
 
-def _title(cell: str) -> str:
-    return re.sub(r"[ _.]?(node|id|name)$|[ _.]", "", loosely(cell)) or loosely(cell)
-
-
 def _titled_columns(header: Row) -> dict[str, int]:
-    """By role. A pair such as Gene1 and Gene2 gives the ends too."""
-    titles = list(map(_title, header.cells[:SAMPLE_ROWS]))
-    roles = {
-        role: [i for i, title in enumerate(titles) if title in known]
-        for role, known in _TITLES.items()
-    }
-    stems = [
-        title[:-1]
-        for title in titles
-        if re.fullmatch(r"\D+1", title)
-        and f"{title[:-1]}2" in titles
-        # X1 to X4 head variables; V1 to V3 are R's ends and weight.
-        and f"{title[:-1]}4" not in titles
-    ]
-    if stems and not (roles["source"] and roles["target"]):
-        roles["source"], roles["target"] = ([titles.index(stems[0] + end)] for end in "12")
-    if not (roles["source"] and roles["target"]):
-        return {}
-    for role, found in roles.items():
-        if len(found) > 1:
-            raise ValueError(f"the header in row {header.line} has more than one {role} column")
-    return {role: found[0] for role, found in roles.items() if found}
+    return titled_columns(header.cells[:SAMPLE_ROWS], f"the header in row {header.line}")
 
 
 def _is_matrix(rows: list[Row]) -> bool:
@@ -102,11 +77,11 @@ def is_edge_list(table: Table) -> bool:
         return False
     is_below_header = len(rest) > 1 and _is_matrix(rest)
     if table.width <= 3:
-        return not is_below_header or _title(top.cells[0]) in _TITLES["source"] - {"row"}
+        return not is_below_header or as_title(top.cells[0]) in TITLES["source"] - {"row"}
     has_text_ends = not any(is_number(row.cell(1)) for row in table.sample)
     # A square that is no adjacency matrix is still a matrix, whose reader says what is wrong.
     is_square = len(rest) in (table.width, table.width - 1) and not any(
-        _title(cell) in _TITLES["source"] for cell in top.cells
+        as_title(cell) in TITLES["source"] for cell in top.cells
     )
     is_titled = bool(_titled_columns(top)) and not is_square
     return not is_below_header and (is_titled or has_text_ends or top.cells == ["", "0", "1", "2"])
@@ -118,7 +93,8 @@ def _is_pandas_header(cells: list[str], rest: list[Row]) -> bool:
         return True
     is_whole = all(row.cells[-1].strip().isdecimal() for row in rest)
     if cells in (["0", "1"], ["0", "1", "2"]):
-        if is_whole:
+        ends = [[cell.strip() for cell in row.cells[:2]] for row in rest]
+        if all(end.isdecimal() for pair in ends for end in pair) and ["0", "1"] not in ends:
             raise ValueError(
                 f"its first row, {','.join(cells)}, could be a header or an edge; {_SAY_HEADER}"
             )
@@ -203,14 +179,16 @@ def _columns(table: Table, has_header: bool) -> tuple[dict[str, int], list[str]]
             for row in rest
         )
     )
-    titles = [""] * shift + [_title(cell) if has_header else "" for cell in top.cells]
+    titles = [""] * shift + [as_title(cell) if has_header else "" for cell in top.cells]
     if titled:
         return {role: column + shift for role, column in titled.items()}, titles
     first = int(shift or (top.cells[0].strip() == "" and table.width > 2))
     columns = {"source": first, "target": first + 1}
+    if len(titles) > first + 1:
+        require_plain_order(titles[first], titles[first + 1])
     third = [row.cell(first + 2).strip() for row in table.sample[has_header:]]
     is_weight = len(titles) > first + 2 and (
-        not has_header or titles[first + 2] in ("2", *_TITLES["weight"])
+        not has_header or titles[first + 2] in ("2", *TITLES["weight"])
     )
     if is_weight and not all(cell in ("+", "-") for cell in third):
         columns["weight"] = first + 2
@@ -256,6 +234,9 @@ class _Edges:
     def names(self, nodes: Names | None) -> Names:
         """Also renumbers the ends, so that each name has one code."""
         cells = self._cells
+        if self._table.separator == " ":
+            for code in (i for i, cell in enumerate(cells) if str(cell).startswith(("#", "//"))):
+                self._fail_at_end(code, "starts a comment among the edges; remove it")
         # With many names, each pass over them counts. Plain ones, in one letter case, need none.
         joined = "" if cells and isinstance(cells[0], int) else "".join(cells)
         is_plain = not joined or (
@@ -307,11 +288,7 @@ class _Edges:
         ):
             return
         # DREAM lists its true edges with 1, and then the other pairs with 0.
-        is_listing = (
-            len(is_zero) >= len(names) * (len(names) - 1)
-            or isinstance(names[0], str)
-            or (np.diff(self.weights) <= 0).all()
-        )
+        is_listing = len(is_zero) >= len(names) * (len(names) - 1) or isinstance(names[0], str)
         if self.weights.max() != 1 or not is_listing:
             self._fail(
                 is_zero,
@@ -320,38 +297,12 @@ class _Edges:
                 "'delay' or 'weight'",
             )
 
-    def _lines_in(self, column: int, labels: Labels) -> Sequence[bool]:
-        """For each of a further column's labels, whether it marks an undirected edge."""
-        title, cells = self._titles[column], list(map(loosely, labels.distinct))
-        is_false = [_FALSE.fullmatch(cell) is not None for cell in cells]
-        if title in ("directed", "undirected"):
-            for code, cell in enumerate(cells):
-                if not is_false[code] and not re.fullmatch(r"1([.,]0*)?|true|yes|t|y", cell):
-                    self._fail(
-                        labels.codes[0] == code, column, f"has {cell!r}, and not true or false"
-                    )
-            return [no == (title == "directed") for no in is_false]
-        for code, cell in enumerate(cells):
-            if _OTHER_MARK.fullmatch(cell):
-                self._fail(
-                    labels.codes[0] == code,
-                    column,
-                    f"has the mark {cell!r}; edges must point from source to target, or be "
-                    "undirected",
-                )
-            if (
-                is_false[code]
-                and cell not in ("f", "n")
-                and "weight" not in self._columns
-                and title not in ("delay", "lag")
-            ):
-                self._fail(
-                    labels.codes[0] == code,
-                    column,
-                    f"has {cell!r}, which may mean that there is no edge; head that column "
-                    "'weight', or remove it",
-                )
-        return [cell in ("undirected", "---", "--") for cell in cells]
+    def _lines_in(self, column: int, labels: Labels) -> list[bool]:
+        def fail(code: int, problem: str) -> NoReturn:
+            self._fail(labels.codes[0] == code, column, problem)
+
+        has_weight = "weight" in self._columns
+        return undirected_labels(self._titles[column], labels.distinct, has_weight, fail)
 
     def undirected(self, count: int) -> NDArray[Any]:
         is_line = np.zeros(len(self.weights), bool)
@@ -366,23 +317,22 @@ class _Edges:
                 n_opposed = np.count_nonzero(
                     opposite((self.ends[0], self.ends[1], self.weights), count)
                 )
-                if (
-                    _SCORE_TITLE.fullmatch(self._titles[column]) and "direction" in self._titles
-                ) or 2 * n_opposed > len(is_line):
+                if _SCORE_TITLE.fullmatch(self._titles[column]) or 2 * n_opposed > len(is_line):
                     raise ValueError(
                         f"column {column + 1} scores candidate edges, as bnlearn's strengths do, "
-                        "so not every row is an edge; keep the rows that are, or head that column "
-                        "'weight' to score it as a ranking"
+                        "so not every row is an edge; keep the rows that are and remove that "
+                        "column, or head it 'weight' to score it as a ranking"
                     )
         return is_line
 
 
-def _refuse_data(table: Table, has_header: bool) -> None:
+def _refuse_data(table: Table) -> None:
     """Only titles such as source and target prove that fractions name nodes."""
-    top, columns = table.sample[0], _columns(table, has_header)[0]
-    if has_header and any(_title(cell) in _TITLES["source"] for cell in top.cells):
+    top, *rest = table.sample
+    if any(as_title(cell) in TITLES["source"] for cell in top.cells):
         return
-    for row in table.sample[has_header:]:
+    columns = _columns(table, bool(_titled_columns(top)))[0]
+    for row in rest:
         for column in (columns["source"], columns["target"]):
             if re.fullmatch(
                 r"\s*[+-]?\d*[.,]\d*[1-9]\d*(e-\d+|e\+00)?\s*", row.cell(column).lower()
@@ -398,12 +348,12 @@ def read_edge_list(table: Table, nodes: Names | None, layout: Layout) -> Graph:
     """Return a graph whose nodes have no order. Names are checked against `nodes` if given."""
     if _has_networkx_data(table.sample[0]):
         table = _with_plain_weights(table)
+    if nodes is None:
+        _refuse_data(table)
     has_header = _has_header(table, nodes) if layout.header is None else layout.header
     for title in [] if has_header else table.titles:
         if len(title.filled()) == 2 and not title.cells[0].startswith(("#", "//")):
             raise ValueError(f"row {title.line} could be a title or an edge; {_SAY_HEADER}")
-    if nodes is None:
-        _refuse_data(table, has_header)
     edges = _Edges(table, has_header, layout.decimal)
     names = edges.names(nodes)
     edges.check_weights(names)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Hashable, Iterable
-from itertools import islice
-from typing import Any
+from itertools import compress, islice
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from .._arguments import as_choice, as_integer
 from .._run import Run
 from .arrays import as_floats, as_real_array, as_square
 from .conventions import CONVENTIONS, decode, may_have_marks
+from .edge_columns import as_title, require_plain_order, titled_columns, undirected_labels
 from .frames import as_frame, comes_from, is_frame
 from .names import (
     NameIndex,
@@ -30,15 +31,29 @@ from .objects import Listing, list_igraph, list_networkx, refuse_latent
 from .parts import Parts, arrange, build, names_by_position
 
 
+def _frame_edges(argument: str, frame: Any) -> tuple[list[Any], list[Any]]:
+    """Its directed and its undirected edges."""
+    columns = list(frame.columns)
+    roles = titled_columns(columns, argument)
+    chosen = list(roles.values()) or list(range(len(columns)))
+    if not roles and len(columns) > 1:
+        require_plain_order(as_title(columns[0]), as_title(columns[1]))
+    is_line = np.zeros(len(frame), bool)
+    for name in (name for i, name in enumerate(columns) if i not in chosen):
+
+        def fail(row: int, problem: str, name: Hashable = name) -> NoReturn:
+            raise ValueError(f"row {row} (counted from 0), column {name!r} of {argument} {problem}")
+
+        # An index that was saved and read back is the first column, and holds a 0.
+        has_weight = "weight" in roles or name == columns[0]
+        marks = undirected_labels(as_title(name), frame[name].to_list(), has_weight, fail)
+        is_line |= np.array(marks, bool)
+    rows = list(zip(*(frame[columns[i]].to_list() for i in chosen), strict=True))
+    return list(compress(rows, ~is_line)), list(compress(rows, is_line))
+
+
 def split_edges(argument: str, edges: Any) -> tuple[Any, NDArray[Any]]:
     """Return the (m, 2) ends, as an integer array or as nested lists, and the m weights."""
-    edges = as_frame(edges)
-    if is_frame(edges):
-        columns = {loosely(name): name for name in edges.columns}
-        chosen = list(edges.columns)
-        if is_edge_list(edges):
-            chosen = [columns[name] for name in ("source", "target", "weight") if name in columns]
-        edges = zip(*(edges[name].to_list() for name in chosen), strict=True)
     if isinstance(edges, np.ndarray) and edges.dtype.kind in "iu" and edges.shape[1:] == (2,):
         return edges, np.ones(len(edges))
     if isinstance(edges, (str, bytes)) or not isinstance(edges, Iterable):
@@ -76,6 +91,11 @@ def locate_ends(argument: str, ends: Any, names: Names | None, count: int) -> ND
 
 
 def from_edges(edges: Any, nodes: int | Iterable[Hashable] | None, undirected: Any = ()) -> Parts:
+    if is_frame(undirected := as_frame(undirected)):
+        undirected = [edge for part in _frame_edges("undirected", undirected) for edge in part]
+    if is_frame(edges := as_frame(edges)):
+        edges, lines = _frame_edges("edges", edges)
+        undirected = [*lines, *undirected]
     groups = {
         "edges": split_edges("edges", edges),
         "undirected": split_edges("undirected", undirected),
@@ -126,14 +146,18 @@ def _from_listing(listing: Listing) -> Parts:
     return from_edges(listing.directed, listing.nodes, listing.undirected)
 
 
+def _made_up_names(count: int) -> Names:
+    """What causal-learn calls nodes that have no names."""
+    return tuple(f"X{i + 1}" for i in range(count))
+
+
 def _from_causal_learn(argument: str, value: Any) -> Parts:
     graph = getattr(value, "G", value)
     refuse_latent(
         [node.get_name() for node in graph.get_nodes() if "LATENT" in str(node.get_node_type())]
     )
     given = as_names(argument, graph.get_node_names())
-    # It makes these names up when it is given none.
-    names = None if given == tuple(f"X{i + 1}" for i in range(len(given))) else given
+    names = None if given == _made_up_names(len(given)) else given
     return Parts(_from_dense(argument, graph.graph, names, "causal-learn"), names)
 
 
@@ -252,6 +276,8 @@ def read_parts(
     given = None if names is None else as_names("names", names)
     if type(value) is dict and comes_from(value.get("G"), "causallearn"):
         value = value["G"]  # GES returns a record.
+    if hasattr(type(value), "adjacency_matrix_") and comes_from(value, "lingam"):
+        value, convention = value.adjacency_matrix_, "lingam"
     value = as_frame(value)
     parts = _read_object(argument, value)
     if parts is not None:
@@ -277,6 +303,9 @@ def read_parts(
 def arrange_pair(truth: Any, estimate: Any) -> tuple[_core.Graph, _core.Graph, Names | None]:
     """Put two graphs on the same nodes, in the same order."""
     first, second = read_parts("truth", truth), read_parts("estimate", estimate)
+    for value, parts, other in (truth, first, second), (estimate, second, first):
+        if parts.names is None and other.names is not None:
+            _require_sure_positions(value, other.names)
     if not first.is_ordered and not second.is_ordered:
         _require_nested(first.names or (), second.names or ())
     if not first.is_ordered and (second.is_ordered or second.core.n_nodes > first.core.n_nodes):
@@ -284,6 +313,16 @@ def arrange_pair(truth: Any, estimate: Any) -> tuple[_core.Graph, _core.Graph, N
         return core, second.core, second.names
     core = arrange(second, "estimate", first.names, first.core.n_nodes, "truth")
     return first.core, core, first.names or names_by_position(second)
+
+
+def _require_sure_positions(value: Any, names: Names) -> None:
+    if not comes_from(value.get("G") if type(value) is dict else value, "causallearn"):
+        return
+    if set(names) == set(made_up := _made_up_names(len(names))) and names != made_up:
+        raise ValueError(
+            "causal-learn calls its nodes X1, X2, ... when it is given no names, so these may not "
+            "be the other graph's; use Graph(result, names), with the columns that it ran on"
+        )
 
 
 def _require_nested(truth: Names, estimate: Names) -> None:
