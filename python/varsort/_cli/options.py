@@ -75,36 +75,44 @@ def add_graph_options(parser: Parser) -> None:
     group.add_argument(
         "--first-node", type=int, choices=[0, 1], help="where the same graphs' numbers start"
     )
+    group.add_argument(
+        "--graph-header", action=argparse.BooleanOptionalAction, help="whether they have one"
+    )
     group.add_argument("--truth-convention", metavar="NAME")
     group.add_argument("--truth-first-node", type=int, choices=[0, 1])
-    group.add_argument(
-        "--graph-header", action=argparse.BooleanOptionalAction, help="whether tables have one"
-    )
+    group.add_argument("--truth-header", action=argparse.BooleanOptionalAction)
     group.add_argument(
         "--graph-key", metavar="NAME", help="which array, sheet or R object is the truth"
     )
     group.add_argument("--estimate-key", metavar="NAME")
 
 
+# For each option of read_graph, its flag for the estimates and its flag for the truth.
+_GRAPH_FLAGS = {
+    "convention": ("convention", "truth-convention"),
+    "first_node": ("first-node", "truth-first-node"),
+    "header": ("graph-header", "truth-header"),
+    "key": ("estimate-key", "graph-key"),
+}
+
+
 def load_graph(path: Any, options: argparse.Namespace, nodes: Any, role: str) -> Any:
     """`role` is "estimate", "truth", or "only" for a truth without estimates."""
     from .._files.graphs import read_graph
 
-    convention, first_node = options.convention, options.first_node
-    if role != "estimate":
-        convention = options.truth_convention or (convention if role == "only" else None)
-        if role == "truth" or options.truth_first_node is not None:
-            first_node = options.truth_first_node
-    key = options.estimate_key if role == "estimate" else options.graph_key
-    return read_graph(
-        path,
-        nodes=nodes,
-        convention=convention,
-        header=options.graph_header,
-        first_node=first_node,
-        decimal=options.decimal,
-        key=key,
-    )
+    chosen = {}
+    for option, flags in _GRAPH_FLAGS.items():
+        of_estimate, of_truth = (getattr(options, flag.replace("-", "_")) for flag in flags)
+        is_estimate = role == "estimate" or (role == "only" and of_truth is None)
+        chosen[option] = of_estimate if is_estimate else of_truth
+    try:
+        return read_graph(path, nodes=nodes, decimal=options.decimal, **chosen)
+    except ValueError as error:
+        message = str(error)
+        for flags in _GRAPH_FLAGS.values():
+            right, wrong = flags if role == "estimate" else flags[::-1]
+            message = message.replace(f"(--{wrong})", f"(--{right})")
+        raise ValueError(message) from error
 
 
 def shows_progress(options: argparse.Namespace) -> bool:
