@@ -160,3 +160,86 @@ def test_data_is_not_an_edge_list(tmp_path, width, header):
 
 def test_titles_prove_that_fractions_name_nodes(save):
     assert read_graph(save("source,target\n1.1,1.2\n1.2,2.1")).n_edges == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("MEK1,MEK2\nRAF,ERK\nERK,AKT", "header or an edge"),
+        ("MEK1,MEK2,activates\nRAF,ERK,inhibits", "header or an edge"),
+        ("0,1,2\n1,2,0.5\n2,3,0.7", "header or an edge"),
+        ("a b\nb c\n# comment\nc d", "starts a comment"),
+        ("from,to,prob\na,b,1\nb,c,.9\na,c,.01", "not every row is an edge"),
+        ("from,to,bidirected\na,b,False\nb,c,True", "bidirected"),
+        ("node1,node2,endpoint1,endpoint2\na,b,ARROW,TAIL", "has the mark"),
+        ("head,relation,tail\na,causes,b", "tools differ"),
+        ("3,1,1\n1,2,1\n2,4,0\n0,4,0", "could be a delay"),
+    ],
+)
+def test_edges_are_not_dropped_invented_or_turned(save, content, words):
+    with pytest.raises(ValueError, match=words):
+        read_graph(save(content))
+
+
+@pytest.mark.parametrize("header", ["node,parent", "effect,driver", "id,u,v"])
+def test_a_header_that_hints_at_another_order_is_refused(save, header):
+    rows = "\n1,b,a\n2,c,b" if header.count(",") == 2 else "\nb,a\nc,b"
+    with pytest.raises(ValueError, match="call the ends source and target"):
+        read_graph(save(header + rows), header=True)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("a;b;c\n1 234,5;1;2\n2 345,1;2;3\n3 100,2;4;1", "1 234,5"),
+        ("a;b;c\n1'234.50;1;2\n2'345.10;2;3\n3'100.20;4;1", "234.50"),
+        ("X,Y,Z\n1,2.5,1\n2,1.5,3\n3,1.1,2", "index_col="),
+        ("a,b\n1,5,2,5\n3,1,4,2", "decimal commas"),
+    ],
+)
+def test_variables_are_not_dropped_or_split(save, content, words):
+    with pytest.raises(ValueError, match=words):
+        read_data(save(content))
+
+
+@pytest.mark.parametrize("read", [pd.read_csv, pl.read_csv])
+def test_a_frame_of_edges_means_what_its_file_does(save, read):
+    for content in (
+        "source,target,weight,undirected\na,b,2,0\nb,c,1,1",
+        "to,from,coef,is_directed\nb,a,2,True\nc,b,1,False\nc,a,0,True",
+        "child,parent,weight,type\nb,a,2,-->\nc,b,1,---",
+    ):
+        expected = Graph.from_edges([("a", "b", 2)], undirected=[("b", "c")])
+        assert Graph.from_edges(read(save(content))) == read_graph(save(content)) == expected
+    with pytest.raises(ValueError, match="has the mark '<->'"):
+        Graph(read(save("source,target,type\na,b,<->")))
+
+
+def test_integer_row_labels_in_parquet_are_matched(tmp_path):
+    graph = Graph(TRUTH, [10, 20, 30, 40])
+    graph.to_pandas().iloc[::-1].rename(columns=str).to_parquet(tmp_path / "graph.parquet")
+    assert read_graph(tmp_path / "graph.parquet") == graph
+
+
+def test_names_beside_an_array_are_its_names(tmp_path):
+    from scipy.io import savemat
+
+    names = ["rain", "wet", "a", "slip"]
+    arrays = {"X": X, "W": np.asarray(TRUTH), "names": names}
+    np.savez(tmp_path / "both.npz", **arrays)
+    savemat(tmp_path / "both.mat", arrays)
+    savemat(tmp_path / "cells.mat", arrays | {"names": np.array(names, object)})
+    for file in tmp_path.iterdir():
+        assert list(read_data(file).columns) == names
+        assert read_graph(file) == Graph(TRUTH, names)
+
+
+def test_each_graphs_error_names_its_own_flag(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "titled.csv").write_text("source,target\n0,1\n1,2\n2,3")
+    (tmp_path / "bare.csv").write_text("0,1\n1,2\n2,3")
+    for files, flag in (["titled.csv", "bare.csv"], "graph"), (["bare.csv", "titled.csv"], "truth"):
+        assert main(["score", *files]) != 0
+        assert f"--{flag}-header" in capsys.readouterr().err
+        assert main(["score", *files, f"--no-{flag}-header", "--json"]) == 0
+        assert '"shd": 0' in capsys.readouterr().out

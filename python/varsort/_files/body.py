@@ -146,7 +146,7 @@ def _by_rows(
 def _as_numpy(column: Any, kind: Any, out: Any = None) -> NDArray[Any]:
     """Arrow's own conversion would load pandas."""
     parts = [np.frombuffer(part.buffers()[1], kind)[part.offset :][: len(part)] for part in column]
-    return np.concatenate(parts, out=out)
+    return np.asarray(np.concatenate(parts, out=out))
 
 
 def _by_arrow(

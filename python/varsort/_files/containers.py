@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -10,11 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from .._graph.names import list_names
+from .._graph.named import with_names
+from .._graph.names import as_names, list_names
 from .text import Text, is_compressed, read_bytes, suffix_of
 
 #: In a Parquet file's metadata, the names that varsort gave its columns, as JSON.
 OWN_NAMES = b"varsort.names"
+_NAMES_TITLE = re.compile(r"(?i)((col|column|var|variable|feature|node)_?)?names|columns|nodes")
 
 
 def _npy(file: Path) -> Any:
@@ -124,7 +127,21 @@ def load(file: Path, key: str | None, is_graph: bool) -> Any:
             f"it holds {list_names(list(map(str, value))) or 'nothing'}; say which is the {wanted} "
             f"with key= (--{wanted}-key)"
         )
-    return value[fitting[0] if key is None else key]
+    return _named_by_siblings(value[fitting[0] if key is None else key], value, is_graph)
+
+
+def _named_by_siblings(array: Any, siblings: Mapping[str, Any], is_graph: bool) -> Any:
+    """NumPy's and MATLAB's files keep an array's names in another array."""
+    if type(array) is not np.ndarray or array.ndim != 2:
+        return array
+    for title in filter(_NAMES_TITLE.fullmatch, siblings):
+        if siblings[title] is None:
+            raise ValueError(f"its array {title!r} is pickled; save it with .astype(str)")
+        cells = [np.squeeze(cell).tolist() for cell in np.ravel(siblings[title])]
+        if len(cells) == array.shape[1] and all(isinstance(cell, str) for cell in cells):
+            names = as_names(title, [cell.rstrip() for cell in cells])
+            return with_names(array, (names if is_graph else None, names))
+    return array
 
 
 def is_sheet(file: Path) -> bool:

@@ -93,10 +93,12 @@ def load_data(path: PathLike, layout: Layout, key: str | None = None) -> tuple[A
         elif is_frame(value := as_frame(value)):
             found = _from_frame(value, layout.index_col)
         else:
-            values = as_real_array("the file", value, 2)
+            values, columns = as_real_array("the file", value, 2), column_names("the file", value)
             if layout.index_col is not None and layout.index_col is not False:
-                values = np.delete(values, locate_index(layout.index_col, None, values.shape[1]), 1)
-            found = Numbers(values, None, None, [])
+                index = locate_index(layout.index_col, columns, values.shape[1])
+                values = np.delete(values, index, 1)
+                columns = columns and columns[:index] + columns[index + 1 :]
+            found = Numbers(values, columns, None, [])
         _require_finite(found.values, found.columns)
         names = found.columns and unless_positions(found.columns)
         return with_names(found.values, (None, names)), found.notes

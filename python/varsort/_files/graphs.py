@@ -107,7 +107,9 @@ def _read(
         # bnlearn lists an undirected edge both ways.
         return Graph(Graph.from_edges(arcs + declared), convention="cpdag")
     if not isinstance(value, Text) and is_frame(value := as_frame(value)):
-        has_labels = value.index.dtype.kind not in "iu"
+        has_labels = value.index.dtype.kind not in "iu" or set(map(str, value.index)) == set(
+            map(str, value.columns)
+        )
         value, separator = Text(value.to_csv(index=has_labels).encode()), ","
     if isinstance(value, Text):
         if (kind := value.kind()) == "table":

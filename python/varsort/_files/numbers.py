@@ -21,7 +21,9 @@ _ID_TITLE = re.compile(r"unnamed: \d+(\.\d+)?|level_\d|index|idx|(.*[ _.])?id")
 _COUNTER_TITLES = {"row", "obs", "no", "nr", "sample"}
 _SUMMARY_LABELS = {"total", "totals", "grand total", "sum", "mean", "average"}
 # A number with a unit is a damaged value, not a label.
-_QUANTITY = re.compile(r"[$€£<>~]?\s*[+\-−]?[\d.,]*\d\s*[^\d_]{0,8}")
+_QUANTITY = re.compile(
+    r"[$€£<>~]?\s*[+\-−]?(\d{1,3}([\s'\u2019]\d{3})+([.,]\d+)?|[\d.,]*\d)\s*[^\d_]{0,8}"
+)
 LEFT_OUT_TEXT = "Columns left out, as they hold text"
 _SAY_HEADER = "say which with header=True or False (--header or --no-header)"
 
@@ -78,6 +80,12 @@ def _has_header(table: Table, width: int) -> bool:
     return False
 
 
+def _has_split_decimals(table: Table, width: int) -> bool:
+    n_titles = len(table.titles[-1].filled()) if table.titles else 0
+    is_whole = all(re.fullmatch(r"-?\d+", cell) for row in table.sample for cell in row.filled())
+    return table.separator == "," and n_titles > 1 and width <= 2 * n_titles and is_whole
+
+
 def _stands_apart(values: NDArray[Any]) -> bool:
     """Whether the first row is distinct numbers, most of them far outside their columns."""
     first, rest = values[0], values[1:]
@@ -125,6 +133,11 @@ def without_index(values: NDArray[Any], names: Names | None) -> tuple[NDArray[An
     n_left_out = 0
     while n_left_out + 1 < len(names) and is_index(names[n_left_out], values[:, n_left_out]):
         n_left_out += 1
+    if "X" in names[:n_left_out] and "Y" in names:
+        raise ValueError(
+            "the column X counts, so it could be R's row numbers or a variable; say which with "
+            "index_col=0 or False (--index-col 0 or --no-index-col)"
+        )
     return values[:, n_left_out:], as_labels(map(str, names[n_left_out:])) if n_left_out else names
 
 
@@ -189,6 +202,11 @@ def read_numbers(table: Table, layout: Layout, is_data: bool = True) -> Numbers:
     sample = rest if has_header else table.sample
     if not sample:
         raise ValueError("the file has a header, but no rows of numbers")
+    if layout.header is None and not has_header and _has_split_decimals(table, width):
+        raise ValueError(
+            f"row {table.titles[-1].line} could be a title, or the header of numbers whose decimal "
+            "commas split them; use another separator, or say header=False (--no-header)"
+        )
     titles = _titles(top, sample, width) if has_header else []
     width = max(width, len(titles or top.cells))
     # varsort marks its first name as text where a rule below would misread what it writes.
