@@ -14,10 +14,11 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["varsort._files"]):
+with atheris.instrument_imports(include=["varsort._files", "varsort._graph"]):
     from varsort._files import graph_text  # noqa: F401
     from varsort._files.data import read_data
     from varsort._files.graphs import read_graph
+    from varsort._files.text import Text
 
 SEEDS = {
     "data": ["id,a,b\n1,0.5,2\n2,1.5,3\n", 'Title\n\n"a";b\n1,5;2\n3;4,5', "9\na b\n1\n0.5 1\n"],
@@ -37,9 +38,20 @@ def is_deliberate(error):
     return "varsort" in last.filename and (last.line.startswith("raise") or "_core." in last.line)
 
 
-def read(path, content, readers):
+def is_for(parser, content):
+    """Without this, every run drifts to the parser of tables."""
+    try:
+        return parser in ("data", Text(content).kind().replace(" ", "-"))
+    except ValueError:
+        return False
+
+
+def read(path, content, parser):
+    if not is_for(parser, content):
+        return
+    readers = [read_graph, lambda path: read_graph(path, nodes=["a", "b", "c"])]
     path.write_bytes(content)
-    for reader in readers:
+    for reader in [read_data] if parser == "data" else readers:
         try:
             reader(path)
         except ValueError as error:
@@ -51,14 +63,12 @@ def read(path, content, readers):
 
 
 def main(parser, *options):
-    readers = [read_graph, lambda path: read_graph(path, nodes=["a", "b", "c"])]
-    readers = [read_data] if parser == "data" else readers
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as corpus, tempfile.TemporaryDirectory() as folder:
         for number, seed in enumerate(SEEDS[parser]):
             Path(corpus, str(number)).write_text(seed)
         file = Path(folder, "input.txt")
-        atheris.Setup([parser, corpus, *options], lambda content: read(file, content, readers))
+        atheris.Setup([parser, corpus, *options], lambda content: read(file, content, parser))
         atheris.Fuzz()
 
 
