@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .frames import as_frame, comes_from, is_frame
+from .frames import as_frame, comes_from, is_frame, listed
 from .named import NamedArray
 from .names import (
     Names,
@@ -84,7 +84,7 @@ def column_names(argument: str, value: Any) -> Names | None:
         return value.axes[-1] if value.ndim else None
     if type(value) is np.ndarray or not is_frame(value):
         return None
-    return unless_positions(as_names(argument, value.columns))
+    return unless_positions(as_names(argument, listed(value.columns)))
 
 
 def as_square(argument: str, value: Any) -> tuple[NDArray[Any], Names | None]:

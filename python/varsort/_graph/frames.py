@@ -41,6 +41,11 @@ def _through_narwhals(value: Any) -> Any:
     return frame if isinstance(frame, narwhals.DataFrame) else value
 
 
+def listed(columns: Any) -> Any:
+    """Iterating over pandas's index of text is many times slower than listing it."""
+    return columns.tolist() if hasattr(columns, "tolist") else columns
+
+
 def as_frame(value: Any) -> Any:
     """Any labelled table, as one with `columns` and `to_numpy`. Anything else passes as it is."""
     if isinstance(value, (list, tuple)) or (
@@ -58,11 +63,7 @@ def as_frame(value: Any) -> Any:
             hasattr(type(value), name) for name in ("columns", "schema", "__arrow_c_stream__")
         )
         value = _through_narwhals(value) if is_table and not hasattr(value, "dtype") else value
-    if is_frame(value):
-        kept = [
-            name
-            for name in value.columns
-            if not (isinstance(name, str) and STORED_INDEX.fullmatch(name))
-        ]
+    if is_frame(value) and "__index_level_" in "".join(map(str, listed(value.columns))):
+        kept = [name for name in value.columns if not STORED_INDEX.fullmatch(str(name))]
         return value if len(kept) == len(value.columns) else value[kept]
     return value
