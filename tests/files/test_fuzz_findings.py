@@ -2,7 +2,7 @@
 
 import pytest
 
-from varsort import read_graph
+from varsort import read_data, read_graph
 
 
 @pytest.mark.parametrize(
@@ -16,3 +16,12 @@ def test_graphs(tmp_path, content, words):
     (tmp_path / "input.txt").write_bytes(content)
     with pytest.raises(ValueError, match=words):
         read_graph(tmp_path / "input.txt")
+
+
+@pytest.mark.parametrize(
+    ("content", "words"), [(b'# "', "no rows of numbers"), (b"\xfe\xff\0;\0,\0\0\0,", "NUL")]
+)
+def test_data(tmp_path, content, words):
+    (tmp_path / "input.txt").write_bytes(content)
+    with pytest.raises(ValueError, match=words):
+        read_data(tmp_path / "input.txt")

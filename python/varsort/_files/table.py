@@ -76,7 +76,7 @@ class Table:
         top = self.sample[0].cells
         if not self.has_sure_header and top[0].startswith("# "):  # numpy.savetxt's header
             top[0] = top[0][2:]
-        elif not self.has_sure_header and self.separator == " " and top[0] == "#":
+        elif not self.has_sure_header and self.separator == " " and top[0] == "#" and top[1:]:
             del top[0]
 
     def _all_rows(self) -> Iterator[Row]:
