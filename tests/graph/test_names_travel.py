@@ -173,3 +173,10 @@ def test_rows_picked_from_a_sample():
         assert rows.axes == (None, tuple(sorted(NAMES)))
     assert np.delete(sample, 0, 1).axes[1] == tuple(sorted(NAMES)[1:])
     assert not any(getattr(sample.take([1, 31]), "axes", ()))
+
+
+def test_forbidden_edges_as_a_frame():
+    frame = F.iloc[:, :8].assign(v1=F["v1"] + 2 * F["v0"])
+    pairs = [("v0", "v1"), ("v1", "v0")]
+    found = varsort.notears(frame, forbidden=pd.DataFrame(pairs, columns=["source", "target"]))
+    assert found == varsort.notears(frame, forbidden=pairs) != varsort.notears(frame)

@@ -52,8 +52,16 @@ def _frame_edges(argument: str, frame: Any) -> tuple[list[Any], list[Any]]:
     return list(compress(rows, ~is_line)), list(compress(rows, is_line))
 
 
+def _as_rows(argument: str, edges: Any) -> Any:
+    if not is_frame(edges := as_frame(edges)):
+        return edges
+    directed, undirected = _frame_edges(argument, edges)
+    return directed + undirected
+
+
 def split_edges(argument: str, edges: Any) -> tuple[Any, NDArray[Any]]:
     """Return the (m, 2) ends, as an integer array or as nested lists, and the m weights."""
+    edges = _as_rows(argument, edges)
     if isinstance(edges, np.ndarray) and edges.dtype.kind in "iu" and edges.shape[1:] == (2,):
         return edges, np.ones(len(edges))
     if isinstance(edges, (str, bytes)) or not isinstance(edges, Iterable):
@@ -91,11 +99,9 @@ def locate_ends(argument: str, ends: Any, names: Names | None, count: int) -> ND
 
 
 def from_edges(edges: Any, nodes: int | Iterable[Hashable] | None, undirected: Any = ()) -> Parts:
-    if is_frame(undirected := as_frame(undirected)):
-        undirected = [edge for part in _frame_edges("undirected", undirected) for edge in part]
     if is_frame(edges := as_frame(edges)):
         edges, lines = _frame_edges("edges", edges)
-        undirected = [*lines, *undirected]
+        undirected = [*lines, *_as_rows("undirected", undirected)]
     groups = {
         "edges": split_edges("edges", edges),
         "undirected": split_edges("undirected", undirected),
