@@ -4,17 +4,28 @@ namespace varsort::bindings {
 namespace {
 
 Graph from_edges(Index n_nodes, const Array<Node>& sources, const Array<Node>& targets,
-                 const Array<double>& weights, const Array<bool>& undirected,
-                 const py::tuple& run) {
+                 const std::optional<Array<double>>& weights,
+                 const std::optional<Array<bool>>& undirected, const py::tuple& run) {
   const py::ssize_t count = sources.size();
-  if (targets.size() != count || weights.size() != count || undirected.size() != count)
+  if (targets.size() != count || (weights && weights->size() != count) ||
+      (undirected && undirected->size() != count))
     throw py::value_error("the arrays of an edge list must have one length");
-  std::vector<Edge> edges;
-  edges.reserve(count);
-  for (py::ssize_t i = 0; i < count; ++i)
-    edges.push_back(
-        {sources.data()[i], targets.data()[i], weights.data()[i], undirected.data()[i]});
-  return run_released(run, [&](const Context& context) { return Graph(n_nodes, edges, context); });
+  const EdgeColumns edges{count, sources.data(), targets.data(),
+                          weights ? weights->data() : nullptr,
+                          undirected ? undirected->data() : nullptr};
+  return run_released(
+      run, [&](const Context& context) { return Graph::from_columns(n_nodes, edges, context); });
+}
+
+// Each part is Arrow's offsets and bytes.
+py::tuple numbered(const std::vector<std::pair<Array<std::int32_t>, Array<std::uint8_t>>>& parts) {
+  std::vector<PackedNames> packed;
+  packed.reserve(parts.size());
+  for (const auto& [offsets, bytes] : parts)
+    packed.push_back(
+        {reinterpret_cast<const char*>(bytes.data()), offsets.data(), offsets.size() - 1});
+  const NumberedNames found = number_names(packed);
+  return py::make_tuple(to_array(found.numbers), found.distinct);
 }
 
 template <class T>
@@ -50,6 +61,7 @@ void bind_graph(py::module_& module) {
       .def("relabelled", [](const Graph& graph, const Array<Node>& label) {
         return graph.relabelled(to_vector(label));
       });
+  module.def("number_names", numbered);
   module.def("graph_from_edges", from_edges);
   module.def("graph_from_adjacency", [](const py::array& adjacency, const py::tuple& run) {
     const MatrixView view = view_of(adjacency);

@@ -31,11 +31,14 @@ def graph_from_edges(
     n_nodes: int,
     sources: ArrayLike,
     targets: ArrayLike,
-    weights: ArrayLike,
-    undirected: ArrayLike,
+    weights: ArrayLike | None,
+    undirected: ArrayLike | None,
     run: _Run,
     /,
 ) -> Graph: ...
+def number_names(
+    parts: Sequence[tuple[ArrayLike, ArrayLike]], /
+) -> tuple[NDArray[np.int32], list[str]]: ...
 def graph_from_adjacency(adjacency: NDArray[Any], run: _Run, /) -> Graph: ...
 
 class Moments:

@@ -19,6 +19,19 @@ struct Edge {
   bool undirected = false;
 };
 
+/// Edges as the columns of a table. Without weights, each is 1; without marks, each is directed.
+struct EdgeColumns {
+  Index size = 0;
+  const Node* sources = nullptr;
+  const Node* targets = nullptr;
+  const double* weights = nullptr;
+  const bool* undirected = nullptr;
+
+  Edge operator[](Index i) const {
+    return {sources[i], targets[i], weights ? weights[i] : 1, undirected && undirected[i]};
+  }
+};
+
 /// One end of an edge, as seen from the other.
 struct Link {
   Node node;
@@ -43,6 +56,8 @@ class Graph {
   /// node out of range, a weight that is not finite, or two different entries for one edge.
   explicit Graph(Index n_nodes = 0, const std::vector<Edge>& edges = {},
                  const Context& context = {});
+  /// The same, with no copy of the list.
+  static Graph from_columns(Index n_nodes, const EdgeColumns& edges, const Context& context = {});
   /// From a square matrix. Entries both ways are a 2-cycle.
   static Graph from_adjacency(MatrixView adjacency, const Context& context = {});
 
@@ -69,6 +84,9 @@ class Graph {
   Graph relabelled(const std::vector<Node>& label) const;
 
  private:
+  template <class Edges>
+  void build(Index n_nodes, const Edges& edges, Index n_edges, const Context& context);
+
   static Links slice(const std::vector<Link>& links, const std::vector<Index>& offsets,
                      Index node) {
     return {links.data() + offsets[node], links.data() + offsets[node + 1]};

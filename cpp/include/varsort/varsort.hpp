@@ -10,6 +10,7 @@
 #include "varsort/metrics.hpp"
 #include "varsort/model.hpp"
 #include "varsort/moments.hpp"
+#include "varsort/names.hpp"
 #include "varsort/node_scores.hpp"
 #include "varsort/notears.hpp"
 #include "varsort/random_dag.hpp"

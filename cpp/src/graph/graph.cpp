@@ -68,13 +68,19 @@ std::vector<Node> sort_topologically(const Graph& graph) {
 
 }  // namespace
 
-Graph::Graph(Index n_nodes, const std::vector<Edge>& edges, const Context& context) {
+template <class Edges>
+void Graph::build(Index n_nodes, const Edges& edges, Index n_edges, const Context& context) {
   const Job job(context);
-  internal::require_graph_fits(n_nodes, static_cast<double>(edges.size()));
-  for (const Edge& edge : edges) check_edge(edge, n_nodes, job);
+  internal::require_graph_fits(n_nodes, static_cast<double>(n_edges));
+  bool is_by_source = true;
+  for (Index i = 0; i < n_edges; ++i) {
+    check_edge(edges[i], n_nodes, job);
+    is_by_source &= i == 0 || edges[i - 1].source <= edges[i].source;
+  }
 
   const auto given = [&](const auto& emit) {
-    for (const Edge& edge : edges) {
+    for (Index i = 0; i < n_edges; ++i) {
+      const Edge edge = edges[i];
       if (edge.weight == 0) continue;
       emit(edge.target, Link{edge.source, edge.undirected, edge.weight});
       if (edge.undirected) emit(edge.source, Link{edge.target, true, edge.weight});
@@ -114,11 +120,20 @@ Graph::Graph(Index n_nodes, const std::vector<Edge>& edges, const Context& conte
     }
   };
   // Edges that came by source, each once, have left the parents sorted already.
-  const auto is_before = [](const Edge& a, const Edge& b) { return a.source < b.source; };
-  const bool are_parents_sorted = n_undirected_ == 0 && parents_.size() == children_.size() &&
-                                  std::is_sorted(edges.begin(), edges.end(), is_before);
+  const bool are_parents_sorted =
+      n_undirected_ == 0 && parents_.size() == children_.size() && is_by_source;
   if (!are_parents_sorted) group_by_node(n_nodes, by_source, job, parent_offsets_, parents_);
   order_ = sort_topologically(*this);
+}
+
+Graph::Graph(Index n_nodes, const std::vector<Edge>& edges, const Context& context) {
+  build(n_nodes, edges, static_cast<Index>(edges.size()), context);
+}
+
+Graph Graph::from_columns(Index n_nodes, const EdgeColumns& edges, const Context& context) {
+  Graph graph;
+  graph.build(n_nodes, edges, edges.size, context);
+  return graph;
 }
 
 Graph Graph::from_adjacency(MatrixView adjacency, const Context& context) {

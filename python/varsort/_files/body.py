@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _core
 from .._graph.names import loosely
 from .labels import MISSING, is_number
 from .table import Row, Table
@@ -197,26 +198,29 @@ def _by_arrow(
         _as_numpy(columns.pop(column), np.float64, numbers[:, place])
     if not np.isfinite(numbers).all():
         return None
-    labels = []
+    labels: list[Labels] = []
     for group in groups:
-        cells = pyarrow.chunked_array([part for column in group for part in columns.pop(column)])
-        if cells.type == pyarrow.string():
-            from pyarrow import compute
-
-            cells = compute.dictionary_encode(cells, memory_pool=pool)
-        labels.append(_as_labels(cells, len(group)))
-    return None if any("" in found.distinct for found in labels[:1]) else Body(numbers, labels)
-
-
-def _as_labels(cells: Any, n_columns: int) -> Labels:
-    if hasattr(last := cells.chunks[-1], "dictionary"):
-        codes = _as_numpy([part.indices for part in cells.chunks], np.int32)
-        return Labels(codes.reshape(n_columns, -1), last.dictionary.to_pylist())
-    codes, distinct = _code_integers(_as_numpy(cells.chunks, np.uint32))
-    return Labels(codes.reshape(n_columns, -1), distinct)
+        is_text = kinds[group[0]] == pyarrow.string()
+        cells = [part for column in group for part in columns.pop(column)]
+        codes, distinct = _code_text(cells) if is_text else _code_integers(cells)
+        if is_text and not labels and distinct[:1] == [""]:
+            return None
+        labels.append(Labels(codes.reshape(len(group), -1), distinct))
+    return Body(numbers, labels)
 
 
-def _code_integers(values: NDArray[Any]) -> tuple[NDArray[Any], list[int]]:
+def _code_text(parts: list[Any]) -> tuple[NDArray[Any], list[Any]]:
+    packed = [
+        (np.frombuffer(offsets, np.int32, len(part) + 1, 4 * part.offset), np.frombuffer(text, "B"))
+        for part in parts
+        for _, offsets, text in [part.buffers()]
+    ]
+    return _core.number_names(packed)
+
+
+def _code_integers(parts: list[Any]) -> tuple[NDArray[Any], list[Any]]:
+    values = _as_numpy(parts, np.uint32)
+    parts.clear()
     if values.max() > 4 * len(values):
         distinct, codes = np.unique(values, return_inverse=True)
         return codes, distinct.tolist()

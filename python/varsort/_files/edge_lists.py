@@ -31,6 +31,7 @@ from .table import SAMPLE_ROWS, Row, Table
 from .text import Text
 
 _SAY_HEADER = "head the file with 'source,target', or say header=True or False (--graph-header)"
+_PLAIN_NAMES = re.compile(r"[a-z][a-z0-9_]*|[A-Z][A-Z0-9_]*")
 _SCORE_TITLE = re.compile(r"strength|direction|prob(ability)?|posterior|importance|p_?val(ue)?")
 
 
@@ -207,7 +208,8 @@ class _Edges:
         others = [
             i for i in range(width) if i not in self._columns.values() and (i or self._titles[0])
         ]
-        numeric = {self._columns["weight"]: None} if "weight" in self._columns else {}
+        self.has_weights = "weight" in self._columns
+        numeric = {self._columns["weight"]: None} if self.has_weights else {}
         body = read_body(table, has_header, width, numeric, [ends, *([i] for i in others)], decimal)
         (self.ends, self._cells), *labels = body.labels
         self.weights = body.numbers[:, 0] if numeric else np.broadcast_to(1.0, self.ends.shape[1])
@@ -239,9 +241,7 @@ class _Edges:
                 self._fail_at_end(code, "starts a comment among the edges; remove it")
         # With many names, each pass over them counts. Plain ones, in one letter case, need none.
         joined = "" if cells and isinstance(cells[0], int) else "".join(cells)
-        is_plain = not joined or (
-            joined.isidentifier() and all(cells) and (joined.islower() or joined.isupper())
-        )
+        is_plain = not joined or (_PLAIN_NAMES.fullmatch(joined) and all(cells))
         labels = tuple(cells) if is_plain and all(map(str, cells[:1])) else self._labels()
         if nodes is not None and not numbers_meet_text(labels, nodes):
             found = list(map(NameIndex(nodes).find, labels))
@@ -301,15 +301,14 @@ class _Edges:
         def fail(code: int, problem: str) -> NoReturn:
             self._fail(labels.codes[0] == code, column, problem)
 
-        has_weight = "weight" in self._columns
-        return undirected_labels(self._titles[column], labels.distinct, has_weight, fail)
+        return undirected_labels(self._titles[column], labels.distinct, self.has_weights, fail)
 
     def undirected(self, count: int) -> NDArray[Any]:
         is_line = np.zeros(len(self.weights), bool)
         for column, labels in self._others.items():
             is_line |= np.array(self._lines_in(column, labels), bool)[labels.codes[0]]
             is_scored = (
-                "weight" not in self._columns
+                not self.has_weights
                 and len(labels.distinct) > 1
                 and all(is_number(str(cell)) for cell in labels.distinct[:100])
             )
@@ -357,11 +356,11 @@ def read_edge_list(table: Table, nodes: Names | None, layout: Layout) -> Graph:
     edges = _Edges(table, has_header, layout.decimal)
     names = edges.names(nodes)
     edges.check_weights(names)
-    undirected, (sources, targets), weights = (
-        edges.undirected(len(names)),
-        edges.ends,
-        edges.weights,
-    )
+    undirected, (sources, targets) = edges.undirected(len(names)), edges.ends
+    weights = edges.weights if edges.has_weights else None
+    # No error needs the file from here on, and the graph needs its memory.
+    del edges
+    table.text.content = b""
     if names is not nodes:
         names, places = sort_names(names)
         if places is not None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import compress, islice
 from typing import Any, NoReturn
 
@@ -126,10 +126,11 @@ def from_edges(edges: Any, nodes: int | Iterable[Hashable] | None, undirected: A
 
 def sort_names(names: Names) -> tuple[Names, NDArray[Any] | None]:
     """The fixed order for names that have none, and where each goes, unless all stay."""
-    kinds, keys = set(map(type, names)), list[Any](names)
+    kinds = set(map(type, names))
+    keys: Sequence[Any] = names
     if kinds == {str}:
         # Seeded models depend on this order, which is that of repr. Plain names sort alike.
-        keys = keys if re.fullmatch(r"[\w.:\-]*", "".join(keys)) else list(map(repr, names))
+        keys = keys if re.fullmatch(r"[a-zA-Z0-9_.:\-]*", "".join(keys)) else list(map(repr, names))
     elif kinds != {int}:
         keys = [(0, name) if type(name) is int else (1, repr(name)) for name in names]
     if all(map(operator.lt, keys, islice(keys, 1, None))):

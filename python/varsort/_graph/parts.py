@@ -33,7 +33,8 @@ def build(
     names: Names | None,
     undirected: Any = False,
 ) -> _core.Graph:
-    marks = np.broadcast_to(undirected, len(sources))
+    """Weights of None are all 1."""
+    marks = None if undirected is False else np.broadcast_to(undirected, len(sources))
     return _core.graph_from_edges(count, sources, targets, weights, marks, Run().core(names))
 
 
