@@ -34,8 +34,12 @@ class Moments {
 
   Index n_nodes() const;
   std::optional<Index> n_samples() const;
+  /// False for a covariance matrix.
+  bool has_data() const;
   /// For data, with divisor n.
   const std::vector<double>& standard_deviations() const;
+  /// A copy of the d x d correlations, with zeros for a constant column.
+  Matrix correlations(const Context& context = {}) const;
   /// The moments of the standardized data. Shares the correlations. Throws on a constant column.
   Moments standardized(const Context& context = {}) const;
 

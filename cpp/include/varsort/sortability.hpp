@@ -31,8 +31,8 @@ struct SortabilityOptions {
 double sortability(const std::vector<double>& scores, const Graph& graph,
                    const SortabilityOptions& options = {}, const Context& context = {});
 
-/// Sortability by variance. Unless tol is 0, variances all within 0.1% count as standardized and
-/// give exactly 0.5.
+/// Sortability by variance. Unless tol is 0, variances that differ only by the rounding of the
+/// values give exactly 0.5.
 double varsortability(const Moments& moments, const Graph& graph,
                       const SortabilityOptions& options = {}, const Context& context = {});
 
@@ -45,7 +45,7 @@ double cev_sortability(const Moments& moments, const Graph& graph,
 double relatives_sortability(const Moments& moments, const Graph& graph,
                              const SortabilityOptions& options = {}, const Context& context = {});
 
-/// Any of the four above, chosen by `score`.
+/// Sortability by any score.
 double sortability_by(Score score, const Moments& moments, const Graph& graph,
                       const SortabilityOptions& options = {}, const Context& context = {});
 

@@ -40,6 +40,8 @@ struct Factorization {
                            const Job& job);
 };
 
+Dense invert_correlations(const Statistics& statistics, const Job& job);
+
 // Throws the error for `column` being a linear function of `others`.
 [[noreturn]] void fail_dependent(const Statistics& statistics, Node column,
                                  const std::vector<Node>& others,

@@ -4,10 +4,13 @@
 #include <atomic>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <mutex>
 
 #include "linalg/linalg.hpp"
 #include "moments/correlation.hpp"
+#include "moments/factorization.hpp"
+#include "moments/rounding.hpp"
 #include "moments/statistics.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
@@ -19,11 +22,19 @@ struct Statistics::Cache {
   std::mutex mutex;
   std::atomic<bool> ready{false};
   Dense correlations;
+  std::mutex precisions_mutex, scores_mutex;
+  Dense precisions;
+  std::map<int, std::vector<double>> scores;
 };
 
 Index Statistics::require_n_samples(const char* method) const {
   if (!n_samples) fail(method, " needs the sample size: give n_samples with the covariance");
   return *n_samples;
+}
+
+const StandardizedData& Statistics::require_data(const char* method) const {
+  if (!data) fail(method, " needs the data, and not only their covariance");
+  return *data;
 }
 
 void Statistics::require_variation(const Job& job) const {
@@ -50,6 +61,29 @@ const Dense& Statistics::correlations(const Job& job) const {
     cache->ready = true;
   }
   return cache->correlations;
+}
+
+const Dense& Statistics::precisions(const char* method, const Job& job) const {
+  require_variation(job);
+  if (n_samples && *n_samples <= n_nodes()) {
+    fail(method, " needs more rows than columns; X has ", *n_samples, " rows and ", n_nodes(),
+         " columns");
+  }
+  const std::scoped_lock lock(cache->precisions_mutex);
+  if (cache->precisions.rows() == 0) cache->precisions = invert_correlations(*this, job);
+  return cache->precisions;
+}
+
+std::vector<double> Statistics::remembered(
+    int key, const std::function<std::vector<double>()>& compute) const {
+  std::unique_lock lock(cache->scores_mutex);
+  if (const auto known = cache->scores.find(key); known != cache->scores.end())
+    return known->second;
+  lock.unlock();
+  std::vector<double> values = compute();
+  lock.lock();
+  cache->scores.emplace(key, values);
+  return values;
 }
 
 namespace {
@@ -131,6 +165,7 @@ Moments::Moments(MatrixView data, const Context& context) {
     statistics->resolutions[j] =
         rounding * (1 + std::abs(summary.means[j]) * standardized.factors[j]);
   }
+  statistics->is_standardized = internal::are_equal_but_for_rounding(summary.deviations, data);
   statistics->deviations = std::move(summary.deviations);
   statistics->cache = std::make_shared<Statistics::Cache>();
   statistics_ = std::move(statistics);
@@ -146,6 +181,7 @@ Moments Moments::from_covariance(MatrixView covariance, std::optional<Index> n_s
   statistics->n_samples = n_samples;
   std::vector<double>& deviations = statistics->deviations;
   for (Index j = 0; j < d; ++j) deviations.push_back(std::sqrt(covariance(j, j)));
+  statistics->is_standardized = internal::are_equal_in_covariance(deviations, covariance);
 
   auto correlations = internal::Dense::zeros(d, d, "the correlation matrix");
   for (Index i = 0; i < d; ++i) {
@@ -167,13 +203,21 @@ Moments Moments::from_covariance(MatrixView covariance, std::optional<Index> n_s
 
 Index Moments::n_nodes() const { return statistics_->n_nodes(); }
 std::optional<Index> Moments::n_samples() const { return statistics_->n_samples; }
+bool Moments::has_data() const { return statistics_->data.has_value(); }
 const std::vector<double>& Moments::standard_deviations() const { return statistics_->deviations; }
+
+Matrix Moments::correlations(const Context& context) const {
+  const internal::Dense& rows = statistics_->correlations(context);
+  Matrix copy(n_nodes(), n_nodes());
+  for (Index j = 0; j < n_nodes(); ++j) std::copy_n(rows[j], n_nodes(), copy.col(j));
+  return copy;
+}
 
 Moments Moments::standardized(const Context& context) const {
   statistics_->require_variation(context);
   auto statistics = std::make_shared<Statistics>(*statistics_);
   statistics->deviations.assign(n_nodes(), 1);
-  statistics->rescaled = true;
+  statistics->rescaled = statistics->is_standardized = true;
   return Moments(std::shared_ptr<const Statistics>(std::move(statistics)));
 }
 

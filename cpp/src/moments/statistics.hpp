@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -17,6 +18,8 @@ class Statistics {
   Index n_nodes() const { return static_cast<Index>(deviations.size()); }
   // Throws if the sample size is unknown. `method` names who needs it.
   Index require_n_samples(const char* method) const;
+  // Throws for a covariance matrix.
+  const StandardizedData& require_data(const char* method) const;
   // Throws, naming the columns, if any is constant.
   void require_variation(const Job& job) const;
   void require_nodes(Index n_graph_nodes) const;
@@ -24,6 +27,11 @@ class Statistics {
   // Computed on first use.
   const Dense& correlations(const Job& job) const;
   bool has_correlations() const;
+  // Their inverse. Throws unless there are more rows than columns, and no column is derived.
+  const Dense& precisions(const char* method, const Job& job) const;
+  // Calls `compute` only the first time for each key. Standardized moments share these too.
+  std::vector<double> remembered(int key,
+                                 const std::function<std::vector<double>()>& compute) const;
 
   std::vector<double> deviations;
   std::optional<Index> n_samples;
@@ -33,6 +41,8 @@ class Statistics {
   std::vector<double> resolutions;
   // Whether `deviations` were set to 1, and so no longer describe `data`'s raw values.
   bool rescaled = false;
+  // Whether the variances are equal to within what rounding explains.
+  bool is_standardized = false;
 
   struct Cache;
   std::shared_ptr<Cache> cache;

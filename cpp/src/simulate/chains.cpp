@@ -180,7 +180,7 @@ int orient(const Moments& moments, Rule rule, Seed seed, const Context& context)
   const Index d = statistics.n_nodes();
   if (d < 2) internal::fail("a chain needs at least 2 columns, got ", d);
   statistics.require_variation(context);
-  Chain chain{internal::rank_by_variance(statistics.deviations, internal::kDefaultTolerance).keys,
+  Chain chain{internal::rank_by_variance(statistics, internal::kDefaultTolerance).keys,
               std::vector<double>(d)};
   for (double& value : chain.log_variances) value = 2 * std::log(value);
   for (Index j = 1; rule == Rule::coefficients && j < d; ++j) {

@@ -5,35 +5,57 @@
 #include <numeric>
 #include <utility>
 
+#include "moments/rounding.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/random.hpp"
 
 namespace varsort::internal {
 namespace {
 
-// Variances this close together come from standardized data, perhaps rounded or in float32.
-constexpr double kStandardizedSpread = 1e-3;
+// Our own sums are right to about this.
+constexpr double kLeastTolerance = 4e-15;
 
 void check_tolerance(double tolerance) {
   if (!(tolerance >= 0 && tolerance < 1))
     fail("tol must be at least 0 and below 1, got ", tolerance);
 }
 
-}  // namespace
-
-std::vector<Node> Ranking::order(Seed seed) const {
+// Sorts the nodes, and calls visit(begin, end) on each run of ties.
+template <class Visit>
+std::vector<Node> sort_into_ties(const Ranking& ranking, const Visit& visit) {
+  const std::vector<double>& keys = ranking.keys;
   const auto d = static_cast<Index>(keys.size());
   std::vector<Node> nodes(d);
   std::iota(nodes.begin(), nodes.end(), 0);
   std::sort(nodes.begin(), nodes.end(), [&](Node a, Node b) { return keys[a] < keys[b]; });
-  Random random(seed, Purpose::ties);
   for (Index begin = 0, end = 1; begin < d; begin = end++) {
-    while (end < d && keys[nodes[end]] <= ceiling(keys[nodes[end - 1]])) ++end;
-    // Rounding noise, which differs between machines, must not reach the shuffle.
-    std::sort(nodes.begin() + begin, nodes.begin() + end);
-    random.shuffle(&nodes[begin], end - begin);
+    while (end < d && keys[nodes[end]] <= ranking.ceiling(keys[nodes[end - 1]])) ++end;
+    visit(nodes.data() + begin, nodes.data() + end);
   }
   return nodes;
+}
+
+}  // namespace
+
+std::vector<Node> Ranking::order(Seed seed) const {
+  Random random(seed, Purpose::ties);
+  return sort_into_ties(*this, [&](Node* begin, Node* end) {
+    // Rounding noise, which differs between machines, must not reach the shuffle.
+    std::sort(begin, end);
+    random.shuffle(begin, end - begin);
+  });
+}
+
+std::vector<double> Ranking::centred_ranks() const {
+  const auto d = static_cast<Index>(keys.size());
+  std::vector<double> ranks(d);
+  Index n_lower = 0;
+  sort_into_ties(*this, [&](const Node* begin, const Node* end) {
+    const double rank = fraction(2 * n_lower + (end - begin) - d, 2 * d);
+    n_lower += end - begin;
+    for (; begin != end; ++begin) ranks[*begin] = rank;
+  });
+  return ranks;
 }
 
 Ranking rank_scores(const std::vector<double>& scores, Index n_nodes, double tolerance,
@@ -51,16 +73,19 @@ Ranking rank_scores(const std::vector<double>& scores, Index n_nodes, double tol
   return {scores, tolerance};
 }
 
-bool count_as_standardized(const std::vector<double>& deviations) {
-  const auto [least, most] = std::minmax_element(deviations.begin(), deviations.end());
-  return *most <= *least * std::sqrt(1 + kStandardizedSpread);
-}
-
-Ranking rank_by_variance(std::vector<double> deviations, double tolerance) {
+Ranking rank_deviations(std::vector<double> deviations, double tolerance) {
   check_tolerance(tolerance);
-  if (tolerance > 0 && count_as_standardized(deviations)) deviations.assign(deviations.size(), 1);
   // Deviations stand in for variances, which can overflow.
   return {std::move(deviations), tolerance / (1 + std::sqrt(1 - tolerance))};
+}
+
+Ranking rank_by_variance(const Statistics& statistics, double tolerance) {
+  if (tolerance > 0 && statistics.is_standardized)
+    return rank_deviations(std::vector<double>(statistics.n_nodes(), 1), tolerance);
+  // Dividing by the deviation plus a tiny constant leaves the whole order in the last digits.
+  if (tolerance <= kDefaultTolerance && are_nearly_equal(statistics.deviations))
+    tolerance = std::min(tolerance, kLeastTolerance);
+  return rank_deviations(statistics.deviations, tolerance);
 }
 
 }  // namespace varsort::internal

@@ -21,6 +21,9 @@ struct Ranking {
   // The nodes from lowest to highest, with ties in random order.
   std::vector<Node> order(Seed seed) const;
 
+  // Each node's rank, from -1/2 to 1/2. Nodes that tie share their mean.
+  std::vector<double> centred_ranks() const;
+
   std::vector<double> keys;
   double tolerance = 0;
 };
@@ -28,8 +31,10 @@ struct Ranking {
 // Checks that there is one finite score for each node.
 Ranking rank_scores(const std::vector<double>& scores, Index n_nodes, double tolerance,
                     const Job& job);
-bool count_as_standardized(const std::vector<double>& deviations);
-Ranking rank_by_variance(std::vector<double> deviations, double tolerance);
+// `tolerance` is for their squares.
+Ranking rank_deviations(std::vector<double> deviations, double tolerance);
+// Also ties the variances of standardized data.
+Ranking rank_by_variance(const Statistics& statistics, double tolerance);
 
 // `graph` is for Score::cev. The keys of R^2 and CEV are R^2 - 1, which keeps the digits near 1.
 Ranking rank_by(Score score, const Statistics& statistics, const Graph* graph, double tolerance,

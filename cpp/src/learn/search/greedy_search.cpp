@@ -41,7 +41,7 @@ class Search {
         reachability_(d_) {
     if (options.score == GreedyScore::mse) {
       // Variances that count as standardized are all 1 here, so that rounding breaks no tie.
-      units_ = rank_by_variance(statistics.deviations, kDefaultTolerance).keys;
+      units_ = rank_by_variance(statistics, kDefaultTolerance).keys;
       largest_deviation_ = *std::max_element(units_.begin(), units_.end());
       for (double& unit : units_)
         unit = std::max(unit / largest_deviation_ * (unit / largest_deviation_), 1e-290);
