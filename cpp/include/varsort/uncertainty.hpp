@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "varsort/model.hpp"
 #include "varsort/random_dag.hpp"
 #include "varsort/sortability.hpp"
 
@@ -20,6 +21,8 @@ struct PermutationTest {
   double p_value = 1;
   /// What p_value would be for a sortability of 0 or 1.
   double least_p_value = 1;
+  /// The sortability under each permutation.
+  std::vector<double> by_chance;
 };
 
 /// Tests a sortability against the same scores permuted over the nodes.
@@ -30,13 +33,30 @@ PermutationTest permutation_test(Score score, const Moments& moments, const Grap
                                  const ResamplingOptions& options = {},
                                  const Context& context = {});
 
+/// Bounds that hold the population's varsortability at least 95% of the time. An item counts as
+/// rising in the first only if the data show at level 0.05 that it does, and in the second unless
+/// they show that it falls. It needs data without a constant column.
+Range varsortability_bounds(const Moments& moments, const Graph& graph,
+                            Measure measure = Measure::path_lengths, const Context& context = {});
+
 /// The varsortability of each bootstrap resample of the rows. Beyond 1024 rows, it resamples 1024
-/// random groups of them. Empty for standardized data and for a covariance matrix.
+/// random groups of them. Empty for standardized data and for a covariance matrix. Noise pulls a
+/// sortability towards 1/2, and resampling does so again, so its quantiles are no confidence
+/// interval.
 std::vector<double> bootstrap_varsortability(const Moments& moments, const Graph& graph,
                                              const ResamplingOptions& options = {},
                                              const Context& context = {});
 
-/// Whether all variances lie within 0.1% of each other.
+/// Two-sided p-values for "every column is Gaussian", after Bonferroni's correction.
+struct NormalityTest {
+  double p_skewness = 1, p_kurtosis = 1;
+};
+
+/// The sampling errors of correlated Gaussian columns go together, and so can seem to follow a
+/// graph. A sort by shape means something only where this rejects. Under 20 rows it never does.
+NormalityTest normality_test(const Moments& moments, const Context& context = {});
+
+/// Whether the variances are equal to within what the rounding of the values explains.
 bool is_standardized(const Moments& moments);
 
 }  // namespace varsort

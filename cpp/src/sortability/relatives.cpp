@@ -6,12 +6,8 @@
 #include "sortability/scores.hpp"
 
 namespace varsort::internal {
-namespace {
 
-constexpr double kRelativesLevel = 0.05;
-
-// The correlation that two independent normal samples of size n exceed with chance `level`.
-// Its arcsine has a density in proportion to cos^(n - 3).
+// The arcsine of a correlation has a density in proportion to cos^(n - 3).
 double critical_correlation(Index n, double level) {
   const auto density = [n](double angle) {
     const double half = std::sin(angle / 2);
@@ -36,7 +32,9 @@ double critical_correlation(Index n, double level) {
   double angle = 0;
   double missing =
       (1 - level) * mass(0, std::min(std::acos(0.0), 8 / std::sqrt(product(n - 2))), 8);
-  for (int step = 0; step < 8; ++step) {
+  // A lower level lies further out, where the steps are short.
+  const int n_steps = level < kScoreLevel ? 24 : 8;
+  for (int step = 0; step < n_steps; ++step) {
     const double next = angle + missing / density(angle);
     missing -= mass(angle, next, 1);
     angle = next;
@@ -44,13 +42,11 @@ double critical_correlation(Index n, double level) {
   return std::sin(angle);
 }
 
-}  // namespace
-
 std::vector<double> count_relatives(const Statistics& statistics, const Job& job) {
   statistics.require_variation(job);
   const Index d = statistics.n_nodes(), n = statistics.require_n_samples("counting relatives");
   if (n < 3) fail("counting relatives needs at least 3 rows, got ", n);
-  const double critical = critical_correlation(n, kRelativesLevel);
+  const double critical = critical_correlation(n, kScoreLevel);
   const Dense& correlations = statistics.correlations(job);
   std::vector<double> counts(d);
   for (Index i = 0; i < d; ++i) {

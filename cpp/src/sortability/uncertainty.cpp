@@ -9,6 +9,7 @@
 #include "runtime/random.hpp"
 #include "sortability/agreement.hpp"
 #include "sortability/items.hpp"
+#include "sortability/scores.hpp"
 
 namespace varsort {
 namespace internal {
@@ -76,8 +77,10 @@ PermutationTest test_ranking(const Ranking& ranking, const Graph& graph,
       return std::abs(other - 0.5) >= std::abs(share - 0.5) - 1e-12;
     });
   };
-  return {shares[0], fraction(1 + n_as_far(shares[0]), options.n_draws + 1),
-          fraction(1 + n_as_far(1), options.n_draws + 1)};
+  return {shares[0],
+          fraction(1 + n_as_far(shares[0]), options.n_draws + 1),
+          fraction(1 + n_as_far(1), options.n_draws + 1),
+          {shares.begin() + 1, shares.end()}};
 }
 
 // For groups of rows: each one's size, and the sums and sums of squares of its standardized values.
@@ -138,6 +141,41 @@ PermutationTest permutation_test(Score score, const Moments& moments, const Grap
                                 graph, options, static_cast<Index>(score), job.stage(0.5, 1));
 }
 
+Range varsortability_bounds(const Moments& moments, const Graph& graph, Measure measure,
+                            const Context& context) {
+  const Job job(context);
+  const internal::Statistics& statistics = moments.statistics();
+  statistics.require_nodes(graph.n_nodes());
+  internal::require_items(graph, measure, job);
+  const auto n =
+      static_cast<double>(statistics.require_data("bounding varsortability").values.rows());
+  // Each log variance, and its sampling variance. Correlation only steadies a difference.
+  std::vector<double> logs = statistics.deviations;
+  std::vector<double> errors = internal::mean_fourth_powers(statistics, job.stage(0, 0.5));
+  for (double& value : logs) value = 2 * std::log(value);
+  for (double& value : errors) value = std::max(value - 1, 0.0) / n;
+  struct alignas(64) Counts {
+    double rises = 0, falls = 0, total = 0;
+  };
+  std::vector<Counts> parts(internal::most_item_parts(graph));
+  const auto count = [&](Index part, const internal::Items& items) {
+    for (Index i = 0; i < items.size; ++i) {
+      const double weight = items.weights ? items.weights[i] : 1;
+      const double rise = logs[items.effects[i]] - logs[items.cause];
+      if (rise * rise > 1.96 * 1.96 * (errors[items.effects[i]] + errors[items.cause]))
+        (rise > 0 ? parts[part].rises : parts[part].falls) += weight;
+      parts[part].total += weight;
+    }
+  };
+  internal::for_each_item(graph, measure, 2, job.stage(0.5, 1), count);
+  Counts all;
+  for (const Counts& part : parts)
+    all = {all.rises + part.rises, all.falls + part.falls, all.total + part.total};
+  if (all.total == 0)
+    internal::fail("every edge lies on a cycle, so there is no ancestor to count");
+  return {all.rises / all.total, 1 - all.falls / all.total};
+}
+
 std::vector<double> bootstrap_varsortability(const Moments& moments, const Graph& graph,
                                              const ResamplingOptions& options,
                                              const Context& context) {
@@ -168,14 +206,12 @@ std::vector<double> bootstrap_varsortability(const Moments& moments, const Graph
     std::vector<double> deviations = statistics.deviations;
     for (Index j = 0; j < graph.n_nodes(); ++j)
       deviations[j] *= std::sqrt(std::max(0.0, squares[draw][j] - means[draw][j] * means[draw][j]));
-    return internal::rank_by_variance(std::move(deviations), options.sortability.tol);
+    return internal::rank_deviations(std::move(deviations), options.sortability.tol);
   };
   return internal::agreements(options.n_draws, resampled, graph, options.sortability.measure,
                               job.stage(0.7, 1));
 }
 
-bool is_standardized(const Moments& moments) {
-  return internal::count_as_standardized(moments.standard_deviations());
-}
+bool is_standardized(const Moments& moments) { return moments.statistics().is_standardized; }
 
 }  // namespace varsort
