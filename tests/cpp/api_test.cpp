@@ -134,3 +134,23 @@ TEST_CASE("threads may share moments") {
   const Graph own = sortnregress(moments).graph;
   CHECK(shd(own, other.get()) == 0);
 }
+
+TEST_CASE("an embedder can play the games of an audit") {
+  const Simulation simulation = simulate(30, 1000);
+  const Moments moments(simulation.data);
+  const Graph& truth = simulation.graph;
+  const std::vector<Play> plays =
+      play_orders(moments, truth,
+                  {sort_nodes(moments, Score::conditional_variance), random_causal_order(truth),
+                   random_orders(30, 1)[0]});
+  CHECK(plays[0].pruned.comparison.shd == 0);
+  CHECK(plays[1].pruned.comparison.shd == 0);
+  CHECK(plays[2].pruned.comparison.shd > 30);
+  CHECK(sortability_by(Score::learned, moments.standardized(), truth) > 0.85);
+  const Range bounds = varsortability_bounds(moments, truth);
+  CHECK(bounds.low <= varsortability(moments, truth));
+  CHECK(bounds.high >= varsortability(moments, truth));
+  const GraphFit fit = graph_fit(moments, truth);
+  CHECK(fit.given == doctest::Approx(fit.complete.value_or(0)).epsilon(0.01));
+  CHECK(fit.transposed < 0.9 * fit.given);
+}

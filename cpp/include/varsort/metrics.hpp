@@ -40,6 +40,9 @@ struct Comparison {
   std::optional<double> precision, recall, f1;
   /// Of connected pairs, whatever their direction. Undefined for 0 / 0.
   std::optional<double> skeleton_precision, skeleton_recall, skeleton_f1;
+  /// Of the two equivalence classes, where an edge is right if both have it with the same marks.
+  /// Undefined where shd_cpdag is, or for 0 / 0.
+  std::optional<double> precision_cpdag, recall_cpdag, f1_cpdag;
   /// Of the ordered pairs, ranked by the estimate's absolute weights. Ties count half in auroc, and
   /// auprc is the average precision. Undefined without true edges.
   std::optional<double> auroc, auprc;

@@ -1,11 +1,16 @@
 // The whole API, apart from the Eigen adapter in eigen.hpp.
 #pragma once
 
+#include "varsort/causal_order.hpp"
 #include "varsort/chains.hpp"
+#include "varsort/columns.hpp"
 #include "varsort/context.hpp"
+#include "varsort/games.hpp"
 #include "varsort/golem.hpp"
 #include "varsort/graph.hpp"
+#include "varsort/graph_fit.hpp"
 #include "varsort/greedy_search.hpp"
+#include "varsort/learned.hpp"
 #include "varsort/matrix.hpp"
 #include "varsort/metrics.hpp"
 #include "varsort/model.hpp"
@@ -14,6 +19,7 @@
 #include "varsort/node_scores.hpp"
 #include "varsort/notears.hpp"
 #include "varsort/random_dag.hpp"
+#include "varsort/rescale.hpp"
 #include "varsort/sortability.hpp"
 #include "varsort/sortnregress.hpp"
 #include "varsort/uncertainty.hpp"

@@ -86,18 +86,20 @@ std::vector<Node> strong_components(const Graph& graph) {
   }
 
   std::vector<Node> component(d, -1), pending;
+  Node n_components = 0;
   for (auto root = finished.rbegin(); root != finished.rend(); ++root) {
     if (component[*root] >= 0) continue;
-    component[*root] = *root;
+    component[*root] = n_components;
     for (pending.assign(1, *root); !pending.empty();) {
       const Node node = pending.back();
       pending.pop_back();
       for (const Link& parent : graph.parents(node)) {
         if (component[parent.node] >= 0) continue;
-        component[parent.node] = *root;
+        component[parent.node] = n_components;
         pending.push_back(parent.node);
       }
     }
+    ++n_components;
   }
   return component;
 }

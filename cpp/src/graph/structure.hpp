@@ -14,7 +14,8 @@ void require_graph_fits(Index n_nodes, double n_edges);
 void require_directed(const Graph& graph, const char* subject, const Job& job);
 void require_dag(const Graph& graph, const char* subject, const Job& job);
 
-// Gives two nodes the same number exactly when each reaches the other.
+// Gives two nodes the same number exactly when each reaches the other. No edge leads to a lower
+// number.
 std::vector<Node> strong_components(const Graph& graph);
 
 // The position of each node in `order`.

@@ -62,8 +62,17 @@ Comparison compare(const Graph& truth, const Graph& estimate, const Context& con
   result.skeleton_recall = ratio(found.n_shared, found.n_shared + found.n_missing);
   result.skeleton_f1 =
       ratio(2 * found.n_shared, 2 * found.n_shared + found.n_extra + found.n_missing);
-  if (has_class(truth) && has_class(estimate))
-    result.shd_cpdag = shd(truth, estimate, {1, true}, context);
+  if (has_class(truth) && has_class(estimate)) {
+    const internal::Differences of_classes =
+        internal::find_differences(class_of(truth, context), class_of(estimate, context));
+    const Index n_right = of_classes.n_shared - of_classes.n_misoriented;
+    const Index n_true = of_classes.n_shared + of_classes.n_missing;
+    const Index n_estimated = of_classes.n_shared + of_classes.n_extra;
+    result.shd_cpdag = of_classes.total();
+    result.precision_cpdag = ratio(n_right, n_estimated);
+    result.recall_cpdag = ratio(n_right, n_true);
+    result.f1_cpdag = ratio(2 * n_right, n_true + n_estimated);
+  }
   if (truth.is_dag() && estimate.is_dag()) result.sid = sid(truth, estimate, context);
   internal::add_ranking_areas(truth, estimate, result);
   if (truth.n_undirected() + estimate.n_undirected() == 0) {

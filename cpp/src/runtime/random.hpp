@@ -25,6 +25,9 @@ enum class Purpose : std::uint8_t {
   chains = 11,
   permutations = 12,
   bootstrap = 13,
+  causal_orders = 14,
+  random_orders = 15,
+  units = 16,
 };
 
 constexpr std::uint64_t kGoldenGamma = 0x9e3779b97f4a7c15;

@@ -1,0 +1,35 @@
+// What sortnregress achieves in each of many orders, with and without pruning.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "varsort/metrics.hpp"
+#include "varsort/moments.hpp"
+
+namespace varsort {
+
+struct ScoredEstimate {
+  Graph graph;
+  Comparison comparison;
+};
+
+struct Play {
+  ScoredEstimate whole;
+  /// Without the weights under the threshold, in the data's own units and in standard deviations.
+  ScoredEstimate pruned, pruned_standardized;
+  /// If not empty, why the regression failed in this order. The estimates are then empty.
+  std::string error;
+};
+
+struct PlayOptions {
+  /// NOTEARS's default.
+  double threshold = 0.3;
+};
+
+/// Regresses in each order, which is a permutation of the nodes, and compares with the truth.
+std::vector<Play> play_orders(const Moments& moments, const Graph& truth,
+                              const std::vector<std::vector<Node>>& orders,
+                              const PlayOptions& options = {}, const Context& context = {});
+
+}  // namespace varsort
