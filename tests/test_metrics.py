@@ -110,10 +110,24 @@ def test_compare_marks_what_is_undefined():
 
     chain = np.eye(3, k=1)
     ring = chain + np.eye(3, k=-2)
-    assert undefined(ring) == {"sid", "shd_cpdag"}
+    assert undefined(ring) == {"sid", "shd_cpdag", "precision_cpdag", "recall_cpdag", "f1_cpdag"}
     assert undefined(cpdag(chain)) == {"sid", "precision", "recall", "f1"}
-    assert undefined(0 * chain) == {"precision", "skeleton_precision"}
+    assert undefined(0 * chain) == {"precision", "skeleton_precision", "precision_cpdag"}
     assert "undefined" in str(compare(chain, ring))
     for call in lambda: sid(chain, ring), lambda: shd(chain, ring, cpdag=True):
         with pytest.raises(ValueError, match="0 -> 1 -> 2 -> 0"):
             call()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_f1_of_classes_counts_edges_with_the_same_marks(seed):
+    truth, estimate = (random_dag(7, 1.5, seed=2 * seed + i) for i in range(2))
+    true, found = (
+        {(i, j, (i, j, w) in one.undirected_edges()) for i, j, w in one.edges()}
+        for one in map(cpdag, (truth, estimate))
+    )
+    for given in estimate, cpdag(estimate), cpdag(estimate).to_numpy():
+        result = compare(truth, given)
+        assert result.precision_cpdag == len(true & found) / len(found)
+        assert result.recall_cpdag == len(true & found) / len(true)
+        assert result.f1_cpdag == 2 * len(true & found) / (len(true) + len(found))

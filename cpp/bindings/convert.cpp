@@ -43,6 +43,15 @@ Score score_named(const char* argument, const py::handle& name) {
                         {"r2", Score::r2},
                         {"cev", Score::cev},
                         {"relatives", Score::relatives},
+                        {"conditional_variance", Score::conditional_variance},
+                        {"precision", Score::precision},
+                        {"kurtosis", Score::kurtosis},
+                        {"skewness", Score::skewness},
+                        {"entropy", Score::entropy},
+                        {"blanket", Score::blanket},
+                        {"neighbours", Score::neighbours},
+                        {"learned", Score::learned},
+                        {"curvature", Score::curvature},
                         {"random", Score::random}});
 }
 

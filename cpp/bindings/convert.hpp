@@ -28,6 +28,8 @@ MatrixView view_of(const py::array& array);
 // Hands the matrix's memory to NumPy.
 py::array to_array(Matrix matrix);
 
+py::dict to_dict(const Comparison& comparison);
+
 template <class T>
 py::array_t<T> to_array(const std::vector<T>& values) {
   return py::array_t<T>(static_cast<py::ssize_t>(values.size()), values.data());
@@ -110,6 +112,7 @@ class Options {
 };
 
 void bind_chains(py::module_& module);
+void bind_games(py::module_& module);
 void bind_graph(py::module_& module);
 void bind_moments(py::module_& module);
 void bind_simulate(py::module_& module);

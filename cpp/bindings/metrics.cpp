@@ -2,6 +2,22 @@
 
 namespace varsort::bindings {
 
+py::dict to_dict(const Comparison& found) {
+  return py::dict(py::arg("shd") = found.shd, py::arg("shd_cpdag") = found.shd_cpdag,
+                  py::arg("sid") = found.sid, py::arg("precision") = found.precision,
+                  py::arg("recall") = found.recall, py::arg("f1") = found.f1,
+                  py::arg("skeleton_precision") = found.skeleton_precision,
+                  py::arg("skeleton_recall") = found.skeleton_recall,
+                  py::arg("skeleton_f1") = found.skeleton_f1,
+                  py::arg("precision_cpdag") = found.precision_cpdag,
+                  py::arg("recall_cpdag") = found.recall_cpdag,
+                  py::arg("f1_cpdag") = found.f1_cpdag, py::arg("auroc") = found.auroc,
+                  py::arg("auprc") = found.auprc, py::arg("n_true_edges") = found.n_true_edges,
+                  py::arg("n_estimated_edges") = found.n_estimated_edges,
+                  py::arg("n_extra") = found.n_extra, py::arg("n_missing") = found.n_missing,
+                  py::arg("n_misoriented") = found.n_misoriented);
+}
+
 void bind_metrics(py::module_& module) {
   module.def("shd", [](const Graph& truth, const Graph& estimate, const py::tuple& run,
                        const py::kwargs& keywords) {
@@ -19,18 +35,8 @@ void bind_metrics(py::module_& module) {
     return run_released(run, [&](const Context& context) { return cpdag(dag, context); });
   });
   module.def("compare", [](const Graph& truth, const Graph& estimate, const py::tuple& run) {
-    const Comparison found = run_released(
-        run, [&](const Context& context) { return compare(truth, estimate, context); });
-    return py::dict(py::arg("shd") = found.shd, py::arg("shd_cpdag") = found.shd_cpdag,
-                    py::arg("sid") = found.sid, py::arg("precision") = found.precision,
-                    py::arg("recall") = found.recall, py::arg("f1") = found.f1,
-                    py::arg("skeleton_precision") = found.skeleton_precision,
-                    py::arg("skeleton_recall") = found.skeleton_recall,
-                    py::arg("skeleton_f1") = found.skeleton_f1, py::arg("auroc") = found.auroc,
-                    py::arg("auprc") = found.auprc, py::arg("n_true_edges") = found.n_true_edges,
-                    py::arg("n_estimated_edges") = found.n_estimated_edges,
-                    py::arg("n_extra") = found.n_extra, py::arg("n_missing") = found.n_missing,
-                    py::arg("n_misoriented") = found.n_misoriented);
+    return to_dict(run_released(
+        run, [&](const Context& context) { return compare(truth, estimate, context); }));
   });
 }
 

@@ -30,6 +30,19 @@ void bind_moments(py::module_& module) {
             return moments.standardized(make_context(run));
           },
           py::keep_alive<0, 1>());
+  module.def("has_data", [](const Moments& moments) { return moments.has_data(); });
+  module.def("correlations", [](const Moments& moments, const py::tuple& run) {
+    return to_array(
+        run_released(run, [&](const Context& context) { return moments.correlations(context); }));
+  });
+  py::class_<ColumnProfile>(module, "ColumnProfile", py::module_local())
+      .def_readonly("is_discrete", &ColumnProfile::is_discrete)
+      .def_readonly("missing_code", &ColumnProfile::missing_code)
+      .def_readonly("n_missing", &ColumnProfile::n_missing);
+  module.def("profile_columns", [](const Moments& moments, const py::tuple& run) {
+    return run_released(run,
+                        [&](const Context& context) { return profile_columns(moments, context); });
+  });
   module.def("moments_of_data", of_data, py::keep_alive<0, 1>());
   module.def("moments_of_covariance", of_covariance);
   module.def("standardize", [](const py::array& data, const py::tuple& run) {

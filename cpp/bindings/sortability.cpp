@@ -50,7 +50,9 @@ void bind_sortability(py::module_& module) {
   py::class_<PermutationTest>(module, "PermutationTest", py::module_local())
       .def_readonly("sortability", &PermutationTest::sortability)
       .def_readonly("p_value", &PermutationTest::p_value)
-      .def_readonly("least_p_value", &PermutationTest::least_p_value);
+      .def_readonly("least_p_value", &PermutationTest::least_p_value)
+      .def_property_readonly("by_chance",
+                             [](const PermutationTest& test) { return to_array(test.by_chance); });
   py::class_<ResamplingOptions>(module, "ResamplingOptions", py::module_local())
       .def(py::init(&resampling_options));
   module.def("permutation_test", [](const Array<double>& scores, const Graph& graph,
@@ -75,6 +77,40 @@ void bind_sortability(py::module_& module) {
                  return bootstrap_varsortability(moments, graph, options, context);
                }));
              });
+  module.def("sort_nodes",
+             [](const Moments& moments, const py::handle& name, Seed seed, const py::tuple& run) {
+               const Score score = score_named("score", name);
+               return to_array(run_released(run, [&](const Context& context) {
+                 return sort_nodes(moments, score, seed, context);
+               }));
+             });
+  module.def("sort_by_scores", [](const Array<double>& scores, Seed seed) {
+    return to_array(sort_nodes(to_vector(scores), seed));
+  });
+  module.def("rescaling_factors",
+             [](const Moments& moments, const Graph& graph, double varsortability,
+                const py::tuple& run, const py::kwargs& keywords) {
+               const Options given(keywords);
+               RescaleOptions options;
+               options.measure = measure_named(given["measure"]);
+               given.read("seed", options.seed);
+               return to_array(run_released(run, [&](const Context& context) {
+                 return rescaling_factors(moments, graph, varsortability, options, context);
+               }));
+             });
+  module.def("varsortability_bounds", [](const Moments& moments, const Graph& graph,
+                                         const py::handle& name, const py::tuple& run) {
+    const Measure measure = measure_named(name);
+    const Range bounds = run_released(run, [&](const Context& context) {
+      return varsortability_bounds(moments, graph, measure, context);
+    });
+    return std::vector{bounds.low, bounds.high};
+  });
+  module.def("normality_test", [](const Moments& moments, const py::tuple& run) {
+    const NormalityTest test =
+        run_released(run, [&](const Context& context) { return normality_test(moments, context); });
+    return Pair(test.p_skewness, test.p_kurtosis);
+  });
   module.def("is_standardized", is_standardized);
   module.def("node_scores", [](const Moments& moments, const py::handle& name, const Graph* graph,
                                const py::tuple& run) {

@@ -126,6 +126,8 @@ class Comparison:
         Of directed edges. Undefined if either graph has undirected ones, or for 0 / 0.
     skeleton_precision, skeleton_recall, skeleton_f1 : float or None
         Of connected pairs, whatever their direction. Undefined for 0 / 0.
+    precision_cpdag, recall_cpdag, f1_cpdag : float or None
+        Of the two equivalence classes, where an edge is right if both have it with the same marks.
     auroc, auprc : float or None
         Of the ordered pairs, ranked by absolute weight before any threshold.
     """
@@ -146,6 +148,9 @@ class Comparison:
     n_misoriented: int | None
     auroc: float | None = None
     auprc: float | None = None
+    precision_cpdag: float | None = None
+    recall_cpdag: float | None = None
+    f1_cpdag: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return dict(vars(self))

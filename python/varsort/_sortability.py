@@ -15,8 +15,8 @@ from ._graph.arrays import per_node, split_labels
 from ._graph.inputs import read_parts
 from ._graph.named import with_names
 from ._graph.names import Names
-from ._graph.parts import arrange, names_by_position
-from ._run import Progress, Run
+from ._graph.parts import arrange, build, names_by_position
+from ._run import CoreRun, Progress, Run
 
 
 def sortability(
@@ -73,6 +73,20 @@ def pair_up(X: Any, graph: Any, run: Run) -> tuple[_core.Moments, _core.Graph, N
     return moments, core, names or names_by_position(parts)
 
 
+def ordered_part(graph: _core.Graph, run: CoreRun) -> tuple[_core.Graph, str]:
+    """A graph's directed edges, with the published measure or else the nearest that is defined."""
+    if graph.n_undirected:
+        sources, targets, weights, is_line = graph.edge_arrays()
+        graph = build(graph.n_nodes, sources, targets, np.where(is_line, 0, weights), None)
+    if graph.is_dag():
+        return graph, "path_lengths"
+    try:
+        _core.sortability(np.zeros(graph.n_nodes), graph, run, measure="ancestors", tol=0)
+    except ValueError:
+        return graph, "edges"
+    return graph, "ancestors"
+
+
 def varsortability(
     X: Any,
     graph: Any,
@@ -84,8 +98,7 @@ def varsortability(
 ) -> float:
     """`sortability` by the variances of the (n, d) data or `Covariance` ``X``.
 
-    Unless `tol` is 0, variances all within 0.1% of each other count as standardized, and give
-    exactly 0.5.
+    Unless `tol` is 0, variances that differ only by the rounding of the values give exactly 0.5.
     """
     return _sortability_by("variance", X, graph, measure, tol, Run(n_threads, progress))
 
@@ -151,7 +164,10 @@ def node_scores(
     Parameters
     ----------
     X : (n, d) data or Covariance
-    score : {"variance", "r2", "cev", "relatives"}
+    score : str
+        "variance", "r2", "cev", "relatives", "conditional_variance", "precision", "kurtosis",
+        "skewness", "entropy", "blanket", "neighbours", "curvature" or "learned". Each is signed so
+        that it tends to rise along the causal order; docs/sortability.md defines them.
     graph : Graph or any graph input
         The true graph, for "cev" only.
     """

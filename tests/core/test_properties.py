@@ -29,7 +29,10 @@ ON_DATA = {
     "poisson": lambda X, W: varsort.notears(X, loss_type="poisson", max_iter=2).is_dag(),
     "golem": lambda X, W: varsort.golem(X, n_steps=30, equal_variances=False).is_dag(),
     "orient": lambda X, W: chains.orient(X, "coefficients", seed=0),
-    "audit": lambda X, W: varsort.audit(X, W, notears=False).result("random order").shd,
+    "audit": lambda X, W: varsort.audit(X, W, notears=False).result("random order").shd or -1,
+    "rescale": lambda X, W: varsort.rescale(X, W, 0.3, seed=0),
+    "learned": lambda X, W: varsort.node_scores(X, "learned"),
+    "conditional_variance": lambda X, W: varsort.node_scores(X, "conditional_variance"),
 }
 ON_GRAPHS = {
     "Graph": lambda W, V: Graph(W).to_numpy() != 0,

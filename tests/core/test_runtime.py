@@ -194,7 +194,6 @@ def test_python_may_exit_while_a_daemon_thread_is_in_the_core(work):
         "varsort.notears(wide[:, :5000])",
         "varsort.golem(wide[:, :5000])",
         "varsort.greedy_search(wide[:, :10000])",
-        "varsort.audit(wide, graph)",
         "varsort.linear_model(graph).covariance()",
         "graph.to_numpy()",
     ],
@@ -207,4 +206,17 @@ def test_a_memory_cap_gives_a_refusal_with_the_size(call):
         {call}"""
     assert re.search(
         r"MemoryError: .* needs [\d.]+ GB", run_python(code, OMP_NUM_THREADS="1").stderr
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_under_a_memory_cap_an_audit_gives_what_it_can():
+    code = """if True:
+        import resource, varsort
+        wide, graph = varsort.simulate(30_000, 20, edges_per_node=1, seed=0)
+        resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
+        report = varsort.audit(wide, graph)
+        print(report.varsortability == varsort.varsortability(wide, graph), report.verdict[0])"""
+    assert re.match(
+        r"True Cannot tell.* needs [\d.]+ GB", run_python(code, OMP_NUM_THREADS="1").stdout
     )

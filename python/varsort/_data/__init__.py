@@ -132,7 +132,11 @@ def standardize(X: Any, *, n_threads: int | None = None, progress: Progress = Fa
             return Covariance(X._matrix / deviations / deviations[:, None], X.n_samples, X.names)
         X = as_frame(X)
         values, names = as_data(X)
-        result = _core.standardize(values, run.core(names))
+        return in_form_of(X, _core.standardize(values, run.core(names)), names)
+
+
+def in_form_of(X: Any, result: NDArray[Any], names: Names | None) -> Any:
+    """New values, with the type and the labels of ``as_frame(X)``."""
     if comes_from(X, "pandas"):
         return type(X)(result, index=X.index, columns=X.columns, copy=False)
     if comes_from(X, "polars"):
@@ -143,3 +147,19 @@ def standardize(X: Any, *, n_threads: int | None = None, progress: Progress = Fa
         backend = narwhals.get_native_namespace(X)
         return narwhals.from_numpy(result, X.columns, backend=backend).to_native()
     return with_names(result, (None, names), getattr(X, "is_ordered", True))
+
+
+def with_columns_in_order(X: Any, order: NDArray[Any]) -> Any:
+    """Names move with their columns, and mere positions do not."""
+    if isinstance(X, Covariance):
+        return Covariance(
+            X._matrix[np.ix_(order, order)], X.n_samples, X.names and [X.names[i] for i in order]
+        )
+    X = as_frame(X)
+    if comes_from(X, "pandas"):
+        moved = X.iloc[:, order]
+        return moved if column_names("X", X) else moved.set_axis(X.columns, axis=1)
+    if is_frame(X):
+        moved = X[[X.columns[i] for i in order]]
+        return moved.to_native() if comes_from(X, "narwhals") else moved
+    return (X if isinstance(X, np.ndarray) else np.asarray(X))[:, order]

@@ -65,8 +65,8 @@ def sortnregress(
     ----------
     X : (n, d) data or Covariance
         If n < 1.2 d, each node first keeps its n / log n most correlated predecessors.
-    order : {"variance", "r2", "relatives", "random"} or sequence of nodes
-        A leading "-" reverses a named order.
+    order : str or sequence of nodes
+        "random", or a score of `node_scores` other than "cev". A leading "-" reverses it.
     scores : (d,) array, mapping or pandas Series, optional
         Sort by these, lowest first, in place of `order`.
     selection : {"adaptive-bic", "bic-2021", "ols"}

@@ -1,0 +1,80 @@
+#include "convert.hpp"
+
+namespace varsort::bindings {
+namespace {
+
+using Orders = std::vector<std::vector<Node>>;
+
+py::tuple as_pair(ScoredEstimate& estimate) {
+  return py::make_tuple(std::move(estimate.graph), to_dict(estimate.comparison));
+}
+
+// For each order, its three estimates with their comparisons, or else its error.
+py::list play(const Moments& moments, const Graph& truth, const Array<Node>& rows, double threshold,
+              const py::tuple& run) {
+  Orders orders;
+  for (py::ssize_t i = 0; i < rows.shape(0); ++i)
+    orders.emplace_back(rows.data(i), rows.data(i) + rows.shape(1));
+  std::vector<Play> plays = run_released(run, [&](const Context& context) {
+    return play_orders(moments, truth, orders, {threshold}, context);
+  });
+  py::list results;
+  for (Play& one : plays) {
+    if (!one.error.empty()) {
+      results.append(one.error);
+      continue;
+    }
+    results.append(
+        py::make_tuple(as_pair(one.whole), as_pair(one.pruned), as_pair(one.pruned_standardized)));
+  }
+  return results;
+}
+
+void bind_learned(py::module_& module) {
+  module.def("feature_names", feature_names);
+  module.def("shipped_weights", shipped_weights);
+  module.def("feature_ranks", [](const Moments& moments, const py::tuple& run) {
+    return to_array(
+        run_released(run, [&](const Context& context) { return feature_ranks(moments, context); }));
+  });
+  module.def("learned_scores", [](const py::array& ranks, const std::vector<double>& weights) {
+    return to_array(learned_scores(view_of(ranks), weights));
+  });
+  module.def("rank_differences", [](const py::array& ranks, const Graph& graph) {
+    return to_array(rank_differences(view_of(ranks), graph));
+  });
+  module.def("fit_weights", [](const py::array& differences, const std::vector<double>& prior,
+                               double penalty, const py::tuple& run) {
+    const MatrixView view = view_of(differences);
+    return run_released(
+        run, [&](const Context& context) { return fit_weights(view, prior, penalty, context); });
+  });
+}
+
+}  // namespace
+
+void bind_games(py::module_& module) {
+  bind_learned(module);
+  module.def("play_orders", play);
+  module.def("random_causal_order", [](const Graph& graph, Seed seed) {
+    return to_array(random_causal_order(graph, seed));
+  });
+  module.def("random_orders", [](Index n_nodes, Index count, Seed seed) {
+    py::list orders;
+    for (const std::vector<Node>& order : random_orders(n_nodes, count, seed))
+      orders.append(to_array(order));
+    return orders;
+  });
+  py::class_<GraphFit>(module, "GraphFit", py::module_local())
+      .def_readonly("given", &GraphFit::given)
+      .def_readonly("transposed", &GraphFit::transposed)
+      .def_readonly("shuffled", &GraphFit::shuffled)
+      .def_readonly("complete", &GraphFit::complete);
+  module.def(
+      "graph_fit", [](const Moments& moments, const Graph& graph, Seed seed, const py::tuple& run) {
+        return run_released(
+            run, [&](const Context& context) { return graph_fit(moments, graph, seed, context); });
+      });
+}
+
+}  // namespace varsort::bindings
