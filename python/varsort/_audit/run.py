@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from .. import __version__, _core
-from .._arguments import Seed, as_flag, as_seed
 from .._evaluate.checks import check_nodes, check_options
+from .._evaluate.data_set import DataSet
 from .._evaluate.learners import LEARNERS, Learner, as_learner, is_learner, labelled
 from .._evaluate.scores import SCORES
 from .._evaluate.sources import given_pair
@@ -16,11 +19,17 @@ from .._graph import edge_pairs
 from .._graph.inputs import read_parts
 from .._graph.names import Names
 from .._graph.parts import arrange
-from .._run import Run
-from .findings import bootstrap_interval, choose_measure, measure_findings
-from .methods import Contest
-from .records import AuditRecord
-from .verdict import verdict
+from .._run import CoreRun, Run
+from .baselines import baseline_results
+from .judge import Judgement, reversals
+from .methods import NOTEARS_MOST_NODES, Methods
+from .records import FORMAT_VERSION, LEVEL, AuditRecord, Result
+from .screening import Screening, screen
+from .sheet import UNCOMPUTABLE, WHOLE, Sheet
+from .standing import leanings, on_method
+from .verdict import on_benchmark, on_data_set
+
+_N_RESAMPLES = 400
 
 
 def _is_estimate(given: Any, label: str | None) -> bool:
@@ -28,7 +37,7 @@ def _is_estimate(given: Any, label: str | None) -> bool:
     return label is not None and (is_file or not is_learner(given))
 
 
-def _entrants(learners: Any) -> dict[str, Any]:
+def as_entrants(learners: Any) -> dict[str, Any]:
     """By label, each Learner, or what stands for a finished estimate."""
     found = [
         (label, given)
@@ -56,70 +65,158 @@ def _as_estimate(name: str, given: Any, names: Names | None, count: int) -> _cor
     return arrange(read_parts(who, given), who, names, count, "X")
 
 
-def examine(
-    X: Any, graph: Any, learners: Any, notears: bool | None, seed: Seed, run: Run
-) -> AuditRecord:
-    entrants, seed = _entrants(learners), as_seed(seed)
-    notears = None if notears is None else as_flag("notears", notears)
-    data_set, moments = given_pair(X, graph, seed, run)
+def check_entrants(entrants: dict[str, Any]) -> None:
+    for entrant in entrants.values():
+        # A bare function that does not fit fails in its run, and the audit goes on.
+        if isinstance(entrant, Learner) and (entrant.options or isinstance(entrant.source, str)):
+            check_options(entrant)
+
+
+@dataclass
+class Evidence:
+    """All that an audit needs the data for. It can be sent between processes."""
+
+    sheet: Sheet
+    screening: Screening
+    results: list[Result]
+    own_methods: list[str]
+    #: What reading the data left out.
+    notes: list[str]
+    #: Those fields of the record that no judgement changes.
+    facts: dict[str, Any]
+
+
+def _facts(data_set: DataSet, moments: _core.Moments, sheet: Sheet, run: CoreRun) -> dict[str, Any]:
+    truth, directed = data_set.truth, sheet.directed._parts.core
+    interval = bounds = cev = r2 = None
+    if "scale" not in sheet.notes:
+        options = _core.ResamplingOptions(
+            measure=sheet.measure, n_draws=_N_RESAMPLES, seed=data_set.seed
+        )
+        with suppress(*UNCOMPUTABLE):
+            values = _core.bootstrap_varsortability(moments, directed, options, run)
+            interval = (
+                np.quantile(values, [LEVEL / 2, 1 - LEVEL / 2]).tolist() if len(values) else None
+            )
+        with suppress(*UNCOMPUTABLE):
+            if not _core.is_standardized(moments):
+                bounds = _core.varsortability_bounds(moments, directed, sheet.measure, run)
+    with suppress(*UNCOMPUTABLE):
+        cev = SCORES["cev"].sortability(moments, truth, sheet.measure, run)
+    with suppress(*UNCOMPUTABLE):
+        r2 = _core.node_scores(moments, "r2", None, run).tolist()
+    return {
+        "varsortability_interval": interval,
+        "varsortability_bounds": bounds,
+        "cev_sortability": cev,
+        "measure": sheet.measure,
+        "n_samples": moments.n_samples,
+        "n_nodes": truth.n_nodes,
+        "n_edges": truth.n_edges,
+        "is_standardized": _core.is_standardized(moments),
+        "names": list(map(str, data_set.names or range(truth.n_nodes))),
+        "causal_order": truth.causal_order() if truth.is_dag() else None,
+        "standard_deviations": moments.standard_deviations().tolist(),
+        "r2_scores": r2,
+        "true_edges": edge_pairs(truth),
+        "seed": data_set.seed,
+    }
+
+
+def gather(
+    X: Any,
+    graph: Any,
+    entrants: dict[str, Any],
+    notears: bool | None,
+    seeds: tuple[int, int],
+    run: Run,
+) -> tuple[Evidence, _core.Moments]:
+    """The first of `seeds` is for the learners, and the second for the tests."""
+    data_set, moments = given_pair(X, graph, seeds[0], run)
     truth, names, count = data_set.truth, data_set.names, moments.n_nodes
-    quiet = run.core(names, 0, 0)
     if moments.n_samples is None:
         raise ValueError("an audit needs the sample size: give n_samples with the covariance")
+    learners, estimates = {}, {}
     for name, entrant in entrants.items():
         if isinstance(entrant, Learner):
-            # A bare function that does not fit fails in its run, and the audit goes on.
-            if entrant.options or isinstance(entrant.source, str):
-                check_options(entrant)
             check_nodes(entrant, names, count)
+            learners[name] = entrant
         else:
-            entrants[name] = _as_estimate(name, entrant, names, count)
-    n_learners = sum(isinstance(entrant, Learner) for entrant in entrants.values())
-    contest = Contest(data_set, run, n_learners)
+            estimates[name] = _as_estimate(name, entrant, names, count)
+    has_notears = notears is not False and "NOTEARS" not in entrants
+    # Of the progress, the share that the games take.
+    share = 0.3 if learners or notears or (has_notears and count <= NOTEARS_MOST_NODES) else 1.0
 
-    measure = choose_measure(truth, quiet)
-    findings, is_too_small = measure_findings(moments, truth, measure, seed, quiet)
-    interval = cev = r2 = None
-    if findings["scale"].sortability is not None:
-        interval = bootstrap_interval(moments, truth, measure, seed, quiet)
-    with suppress(ValueError):
-        cev = SCORES["cev"].sortability(moments, truth, measure, quiet)
-    with suppress(ValueError):
-        r2 = _core.node_scores(moments, "r2", None, quiet).tolist()
+    quiet = run.core(names, 0, 0)
+    screening = screen(moments, truth, names, seeds[1], quiet)
+    sheet = Sheet(truth, names, seeds[1], quiet)
+    sheet.add_sortings(moments, bool(screening.discrete_columns), run, 0.3 * share)
+    sheet.add_yardsticks(moments, run, 0.3 * share, 0.65 * share)
+    sheet.add_plays(
+        moments, sheet.unplayed(reversals([sheet])), run.core(names, 0.65 * share, share)
+    )
+    facts = _facts(data_set, moments, sheet, quiet)
 
-    contest.add_baselines(findings, _core.is_standardized(moments))
-    if notears is not False and "NOTEARS" not in entrants:
-        contest.add_notears(notears)
-    for name, entrant in entrants.items():
-        if isinstance(entrant, Learner):
-            contest.add_learner(name, entrant)
+    methods = Methods(data_set, sheet, run, share, 2 * has_notears + 4 * len(learners))
+    if has_notears:
+        methods.add_notears(notears)
+    for name in entrants:
+        if name in learners:
+            methods.add_learner(name, learners[name])
         else:
-            contest.add_estimate(name, entrant)
+            methods.add_estimate(name, estimates[name])
+    facts["estimated_edges"] = {name: edge_pairs(found) for name, found in methods.graphs.items()}
+    notes = list(getattr(X, "attrs", {}).get("notes", ()))
+    return Evidence(sheet, screening, methods.results, list(entrants), notes, facts), moments
 
-    report = AuditRecord(
-        varsortability=findings["scale"].sortability,
-        varsortability_interval=interval,
-        cev_sortability=cev,
-        measure=measure,
-        gameable=any(finding.gameable for finding in findings.values()),
-        too_small=is_too_small,
-        verdict=[],
-        findings=findings,
-        results=contest.results,
-        n_samples=moments.n_samples,
-        n_nodes=count,
-        n_edges=truth.n_edges,
-        is_standardized=_core.is_standardized(moments),
-        names=list(map(str, names or range(count))),
-        causal_order=truth.causal_order() if truth.is_dag() else None,
-        standard_deviations=moments.standard_deviations().tolist(),
-        r2_scores=r2,
-        true_edges=edge_pairs(truth),
-        estimated_edges={name: edge_pairs(found) for name, found in contest.graphs.items()},
-        seed=seed,
+
+def _plotted_games(judgement: Judgement) -> dict[str, list[list[int]]]:
+    """The edges of sorting by variance, and of the best game."""
+    best, estimate = judgement.best["raw"]
+    shown = {
+        judgement.findings["scale"].baseline: ("scale", WHOLE),
+        judgement.best_method(): (best, estimate),
+    }
+    edges = {}
+    for method, (name, estimate) in shown.items():
+        play = name and judgement.sheets[0].play_of(name, "raw", judgement.reversals[name])
+        if method and play and not isinstance(play, str):
+            edges[method] = edge_pairs(play.graphs[estimate]._parts.core)
+    return edges
+
+
+def conclude(evidence: Evidence) -> AuditRecord:
+    screening, facts = evidence.screening, dict(evidence.facts)
+    judgement = Judgement([evidence.sheet], facts["is_standardized"])
+    facts["estimated_edges"] = _plotted_games(judgement) | facts["estimated_edges"]
+    gameable = judgement.gameable
+    if screening.truth_fits is False or (screening.missing_codes and not gameable):
+        gameable = None
+    record = AuditRecord(
+        **facts,
+        format_version=FORMAT_VERSION,
         version=__version__,
+        varsortability=judgement.findings["scale"].sortability,
+        gameable=gameable,
+        gameability=judgement.gameability,
+        best_method=judgement.best_method(),
+        judged_by=judgement.judged_by,
+        too_small=judgement.too_small,
+        findings=judgement.findings,
+        results=baseline_results(judgement) + evidence.results,
+        verdict=[],
+        truth_fits=screening.truth_fits,
+        transpose_fits=screening.transpose_fits,
+        explained=screening.explained,
+        discrete_columns=screening.discrete_columns,
+        missing_codes=list(screening.missing_codes),
     )
-    report.verdict = verdict(report, list(entrants)) + list(
-        getattr(X, "attrs", {}).get("notes", ())
-    )
-    return report
+    record.leans_on = leanings(record, evidence.own_methods, judgement.luck)
+    if screening.truth_fits is False:
+        record.verdict = [f"Cannot tell. {screening.on_fit()}", *screening.on_columns()]
+    else:
+        record.verdict = on_benchmark(record, judgement, bool(screening.missing_codes))
+        record.verdict += screening.on_columns()
+        record.verdict += [on_method(record, name) for name in evidence.own_methods]
+    record.verdict += on_data_set(record, evidence.sheet) + evidence.notes
+    return record

@@ -2,110 +2,187 @@
 
 from __future__ import annotations
 
-from .._evaluate.metrics import Metric, metrics_in
-from .._evaluate.scores import WORDING
-from .records import RANDOM, AuditRecord, Finding, Result
+from .._evaluate.metrics import METRICS
+from .._evaluate.scores import GAMES
+from .judge import Judgement, follows_edges
+from .records import EMPTY, LEAST_GAIN, PRUNED, RANDOM, TRUE, AuditRecord, Finding, Record
+from .sheet import Sheet
+from .standing import count
+
+_MENDABLE = {
+    "units": "the units",
+    "noise": "the noise",
+    "coding": "the levels",
+    "column order": "the column order",
+}
+_GAP = "of the gap from a random order to the true one"
 
 
-def _shd(result: Result) -> str:
-    return f"{round(result.shd or 0, 1):.10g}"
+def listed(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
-def _on_finding(audit: AuditRecord, name: str, finding: Finding) -> str:
-    assert finding.sortability is not None
-    words = WORDING[name]
-    trend = "rises" if finding.sortability > 0.5 else "falls"
-    fact = f"{words.subject} {trend} along the causal order (sortability {finding.sortability:.2f})"
-    baseline = audit.result(finding.baseline or "")
-    if baseline.shd is None:
-        return f"{fact[0].upper()}{fact[1:]}, but sorting by it could not be scored."
-    scores = f"SHD {_shd(baseline)} against {_shd(audit.result(RANDOM))}"
-    if finding.gameable:
+def _sorting(name: str, judgement: Judgement) -> str:
+    subject = "the learned score" if name == "learned" else GAMES[name].order
+    return f"sorting by {subject}" + (" in reverse" if judgement.reversals[name] else "")
+
+
+def _why_unclear(judgement: Judgement, has_missing_codes: bool) -> str:
+    findings, sheet = judgement.findings, judgement.sheets[0]
+    if all(one.sortability is None for one in findings.values()):
+        return f"Nothing could be tested: {findings['scale'].note}."
+    if has_missing_codes:
+        return "The data seem to hold codes for missing values, which hide any pattern."
+    if judgement.best_method() is None:
+        return f"No game could be played, since regression fails: {sheet.problem}."
+    if judgement.gameability is None:
         return (
-            f"This benchmark is gameable by {words.cause}: {fact}, and sorting by it beats a "
-            f"random order ({scores}). {words.advice}"
+            "Even in the true order, linear regression does hardly better than in a random one, so "
+            "there is no gap for a game to close."
         )
-    aside = f" {words.advice}" if words.always_advises else ""
+    more = (
+        "Audit more data sets." if len(judgement.sheets) > 1 else "Audit a suite of such data sets."
+    )
+    if judgement.too_small:
+        return f"The graph is too small to tell: even a perfect sorting could be chance. {more}"
+    upper = judgement.upper_gains
+    name = max(
+        upper,
+        key=lambda name: (
+            upper[name] >= LEAST_GAIN,
+            name == judgement.best["raw"][0],
+            findings[name].gain or 0,
+        ),
+    )
+    gain = findings[name].gain or 0
+    if judgement.upper_gains[name] < LEAST_GAIN:
+        unmeasured = listed([GAMES[name].order for name in judgement.unmeasured()])
+        return f"No game that could be played gains much, but {unmeasured} could not be."
+    doubt = (
+        "that could be chance"
+        if gain >= LEAST_GAIN
+        else f"these data cannot rule out {LEAST_GAIN:.0%}"
+    )
+    closes = f"{_sorting(name, judgement)} closes {max(gain, 0):.0%} {_GAP}"
+    return f"Here {closes}, but {doubt}. {more}"
+
+
+def _headline(record: Record, judgement: Judgement, has_missing_codes: bool) -> str:
+    best = judgement.best["raw"][0]
+    if record.gameable is None or best is None:
+        return f"Cannot tell. {_why_unclear(judgement, has_missing_codes)}"
+    if not record.gameable:
+        return (
+            f"Not gameable by any game that varsort knows (gameability {record.gameability:.2f}): "
+            f"none closes {LEAST_GAIN:.0%} {_GAP}."
+        )
+    interval = record.findings[best].gain_interval
+    within = "; 95% interval {:.2f} to {:.2f}".format(*interval) if interval else ""
     return (
-        f"{fact[0].upper()}{fact[1:]}, but sorting by it does not clearly beat a random order "
-        f"({scores}).{aside}"
+        f"Gameable (gameability {record.gameability:.2f}{within}): {_sorting(best, judgement)} "
+        f"closes {record.gameability:.0%} {_GAP}."
     )
 
 
-def _is_beaten(result: Result, rival: Result, metric: Metric) -> bool:
-    ours, theirs = getattr(result, metric.name), getattr(rival, metric.name)
-    if ours is None or theirs is None:
-        return False
-    return bool(theirs < ours if metric.is_count else theirs > ours)
-
-
-def _lost_on(result: Result, rivals: list[Result]) -> list[str]:
-    """The empty graph often has the best SHD, and beating it says little."""
-    return [
-        metric.title
-        for metric in metrics_in("verdict")
-        if any(_is_beaten(result, rival, metric) for rival in rivals)
-    ]
-
-
-def _on_method(audit: AuditRecord, name: str) -> str:
-    parts = []
-    for result in audit.results:
-        if result.method != name or result.kind == "baseline":
-            continue
-        where = "" if result.kind == "estimate" else f" on {result.data} data"
-        if result.shd is None:
-            parts.append(f"failed{where}")
-            continue
-        rivals = [
-            r
-            for r in audit.results
-            if (r.kind, r.data) == ("baseline", result.data) and r.shd is not None
+def _on_bar(record: Record) -> list[str]:
+    if (best := record.best_game) is None:
+        return []
+    metric, suffix = record.judged_by, PRUNED if best.method.endswith(PRUNED) else ""
+    distance = "shd" if metric == "f1" else "shd_cpdag"
+    chance, true = (getattr(record.result(one + suffix), metric) for one in (RANDOM, TRUE))
+    shd, of_empty = getattr(best, distance), getattr(record.result(EMPTY), distance)
+    words = (
+        f'The bar to beat is "{best.method}": {METRICS[metric].title} {getattr(best, metric):.2f} '
+        f"(random order {chance:.2f}, true order {true:.2f}) and SHD {count(shd)}."
+    )
+    if shd == 0:
+        return [
+            f"{words} It recovers the graph exactly, where the empty graph has SHD "
+            f"{count(of_empty)}."
         ]
-        best = min(rivals, key=lambda rival: rival.shd or 0)
-        is_winner = result.shd < (best.shd or 0)
-        outcome = "beats" if is_winner else "does not beat"
-        lost = _lost_on(result, rivals) if is_winner else []
-        parts.append(
-            f"{outcome} the best baseline{where} in SHD "
-            f"({_shd(result)} against {_shd(best)} for {best.method})"
-            + (f", though a baseline does better in {' and '.join(lost)}" if lost else "")
-        )
-    return f"{name} {', and '.join(parts)}."
-
-
-def verdict(audit: AuditRecord, own_methods: list[str]) -> list[str]:
-    findings = audit.findings
-    tested = [
-        WORDING[name].order for name, finding in findings.items() if finding.sortability is not None
+    if shd < of_empty:
+        return [f"{words} The empty graph has SHD {count(of_empty)}."]
+    return [
+        f"{words} But the empty graph has SHD {count(of_empty)}, so by SHD it is the bar, and a "
+        "low "
+        "SHD shows little here."
     ]
-    significant = sorted(
-        (name for name in findings if findings[name].significant),
-        key=lambda name: not findings[name].gameable,
-    )
-    sentences = [_on_finding(audit, name, findings[name]) for name in significant]
-    if not tested:
-        sentences.append(f"Nothing could be tested: {findings['scale'].note}.")
-    elif audit.too_small:
+
+
+def _gains(found: dict[str, float], judgement: Judgement) -> str:
+    first, *others = sorted(found, key=lambda name: -found[name])[:3]
+    words = f"{_sorting(first, judgement)} gains {found[first]:.2f}"
+    return listed([words, *(f"{GAMES[name].order} {found[name]:.2f}" for name in others)])
+
+
+def _on_causes(record: Record, judgement: Judgement) -> list[str]:
+    flagged = {name: one for name, one in record.findings.items() if one.gameable}
+    sentences = []
+    for cause, subject in _MENDABLE.items():
+        found = {name: one.gain or 0 for name, one in flagged.items() if one.cause == cause}
+        if found:
+            remedy = flagged[max(found, key=found.__getitem__)].remedy
+            sentences.append(f"The author can mend {subject}: {_gains(found, judgement)}. {remedy}")
+    left = {
+        name: one.gain_standardized or 0
+        for name, one in flagged.items()
+        if one.cause == "graph" and (one.gain_standardized or 0) >= LEAST_GAIN
+    }
+    if left:
+        when = "" if record.is_standardized else "even on standardized data, "
+        remedy = GAMES["learned"].remedy
         sentences.append(
-            "The graph is too small to tell: even a perfect sorting of its nodes could be chance."
+            f"The graph and its weights give the order away: {when}{_gains(left, judgement)}. "
+            f"{remedy}"
         )
-    elif not significant:
+    return sentences
+
+
+def _on_trend(name: str, finding: Finding) -> str:
+    trend = "rises" if (finding.edge_sortability or 0) > 0.5 else "falls"
+    return f"{GAMES[name].order} {trend} (sortability {finding.sortability:.2f})"
+
+
+def on_benchmark(record: Record, judgement: Judgement, has_missing_codes: bool) -> list[str]:
+    sentences = [_headline(record, judgement, has_missing_codes)]
+    if record.gameable or not has_missing_codes:
+        sentences += _on_bar(record)
+    if record.gameable:
+        return sentences + _on_causes(record, judgement)
+    trends = {name: one for name, one in record.findings.items() if follows_edges(one)}
+    if trends:
+        strongest = sorted(
+            trends, key=lambda name: -abs((trends[name].edge_sortability or 0) - 0.5)
+        )[:3]
+        words = listed([_on_trend(name, trends[name]) for name in strongest])
+        remedy = (
+            trends[strongest[0]].remedy
+            if record.gameable is None
+            else "It helps sorting too little to matter."
+        )
+        sentences.append(f"Along the causal order, {words}, by more than chance. {remedy}")
+    return sentences
+
+
+def on_data_set(record: AuditRecord, sheet: Sheet) -> list[str]:
+    if record.varsortability is None:
+        return []
+    sentences, deviations = [], record.standard_deviations
+    if record.is_standardized:
+        sentences.append("The data are standardized, so their variances reveal nothing.")
+    elif max(deviations) < 1.0005 * min(deviations) and follows_edges(record.findings["scale"]):
         sentences.append(
-            f"No score follows the causal order by more than chance ({', '.join(tested)})."
+            "The data look standardized, but the last digits of their variances still follow the "
+            "causal order, as after dividing by the deviation plus a small constant."
         )
-        if audit.n_nodes < 20:
-            sentences.append(
-                f"With {audit.n_nodes} nodes, the graph is too small to tell any but a strong "
-                "pattern from chance."
-            )
-    if tested and audit.is_standardized:
-        sentences.append("The data are standardized, so their scale reveals nothing.")
-    if tested and findings["r2"].sortability is None:
-        sentences.append("R² is undefined for these data, so it was not tested.")
-    if tested and audit.causal_order is None:
+    if sheet.judged_by != "f1":
         sentences.append(
-            f"The true graph is cyclic, so sortability counts {audit.measure}, and SID "
-            "is undefined."
+            "The truth has undirected edges, so sortability counts only its directed ones, and "
+            "graphs are compared by equivalence class."
         )
-    return sentences + [_on_method(audit, name) for name in own_methods]
+    elif record.causal_order is None:
+        sentences.append(
+            f"The true graph is cyclic, so sortability counts {record.measure}, and SID is "
+            "undefined."
+        )
+    return sentences

@@ -1,0 +1,68 @@
+"""The results of the games and their yardsticks, for one data set or as means over several."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._evaluate.data_set import FORMS
+from .judge import PRUNED_FORM, Judgement
+from .records import AUDITED, EMPTY, PRUNED, RANDOM, TRUE, Result
+from .sheet import WHOLE
+
+_NAMES = [metric.name for metric in AUDITED]
+_COUNTS = {metric.name for metric in AUDITED if metric.is_count}
+
+
+def _by_name(values: NDArray[np.float64]) -> dict[str, float | None]:
+    return {
+        name: None if value != value else value
+        for name, value in zip(_NAMES, values.tolist(), strict=True)
+    }
+
+
+def averaged(
+    method: str, kind: str, data: str, rows: list[NDArray[np.float64]] | NDArray[np.float64]
+) -> Result:
+    """A figure that some of the rows lack is undefined, since a mean of the rest would flatter."""
+    if len(rows) == 1:
+        figures = _by_name(rows[0])
+        counts = {name: int(value) for name in _COUNTS if (value := figures[name]) is not None}
+        return Result(method, kind, data, **figures | counts)  # type: ignore[arg-type]
+    table = np.asarray(rows)
+    means, spread = _by_name(table.mean(0)), _by_name(table.std(0, ddof=1))
+    return Result(method, kind, data, **means, spread=spread, n_runs=len(rows))  # type: ignore[arg-type]
+
+
+def baseline_rows(judgement: Judgement, form: str) -> dict[str, list[NDArray[np.float64] | str]]:
+    """By method, each data set's figures with a row for each order, or else why it has none."""
+    sheets = judgement.sheets
+    rows: dict[str, list[NDArray[np.float64] | str]] = {EMPTY: [one.empty[None] for one in sheets]}
+    for suffix, estimate in ("", WHOLE), (PRUNED, PRUNED_FORM[form]):
+        for method, tables in (
+            (RANDOM, [one.random for one in sheets]),
+            (TRUE, [one.true for one in sheets]),
+        ):
+            rows[method + suffix] = [
+                str(sheet.problem) if table is None else table[:, estimate]
+                for sheet, table in zip(sheets, tables, strict=True)
+            ]
+        for name, finding in judgement.findings.items():
+            plays = [sheet.play_of(name, form, judgement.reversals[name]) for sheet in sheets]
+            rows[f"{finding.baseline}{suffix}"] = [
+                play if isinstance(play, str) else play.figures[estimate, None] for play in plays
+            ]
+    return rows
+
+
+def baseline_results(judgement: Judgement) -> list[Result]:
+    results = []
+    for form in FORMS:
+        for method, found in baseline_rows(judgement, form).items():
+            tables = [table for table in found if not isinstance(table, str)]
+            if not tables:
+                results.append(Result(method, "baseline", form, note=str(found[0])))
+                continue
+            rows = tables[0] if len(found) == 1 else [table.mean(0) for table in tables]
+            results.append(averaged(method, "baseline", form, rows))
+    return results

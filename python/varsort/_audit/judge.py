@@ -1,0 +1,269 @@
+"""From the evidence of one data set, or of several together, to findings and a decision."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._evaluate.data_set import FORMS
+from .._evaluate.scores import GAMES
+from .inference import beats_random, holm, mean_of, pooled, ratio_of_means, two_sided_p
+from .records import LEAST_GAIN, LEVEL, PRUNED, Finding
+from .sheet import COLUMNS, PRUNED_RAW, PRUNED_STANDARDIZED, WHOLE, Sheet
+
+PRUNED_FORM = {"raw": PRUNED_RAW, "standardized": PRUNED_STANDARDIZED}
+# A gain is a share of the true order's lead in F1. With less of a lead, it would be noise.
+_LEAST_LEAD = 0.05
+# A game owes its gain to the units if standardizing takes this much away.
+_UNITS_GAIN = 0.1
+_ONE_SIDED_MARGIN = 1.645
+
+
+class Scores(NamedTuple):
+    """The F1s behind one game's gain, on the data sets that have them all."""
+
+    places: list[int]
+    game: NDArray[np.float64]
+    true: NDArray[np.float64]
+    #: For each data set, that of each random order.
+    random: list[NDArray[np.float64]]
+
+    def leads(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        chance = np.array([draws.mean() for draws in self.random])
+        return self.game - chance, self.true - chance
+
+    def gain(self) -> float | None:
+        lead, true_lead = (float(one.mean()) for one in self.leads())
+        return min(max(lead / true_lead, -1.0), 1.0) if true_lead >= _LEAST_LEAD else None
+
+
+class Test(NamedTuple):
+    """A sortability, pooled over the data sets that have it."""
+
+    sortability: float
+    interval: list[float] | None
+    p_value: float
+    by_chance: NDArray[np.float64]
+    n_data_sets: int
+
+
+def follows_edges(finding: Finding) -> bool:
+    return finding.p_edges is not None and finding.p_edges <= LEVEL
+
+
+def reversals(sheets: Sequence[Sheet], is_fitted: bool = False) -> dict[str, bool]:
+    """Whether each game sorts in reverse. A fit chooses its own direction, without these edges."""
+    chosen = {}
+    for name in GAMES:
+        values = [trend.sortability for sheet in sheets if (trend := sheet.trend(name, True))]
+        chosen[name] = sum(values) < 0.5 * len(values) and not (is_fitted and name == "learned")
+    return chosen
+
+
+class Judgement:
+    """`groups` tell which data sets are independent. `is_fitted`: they fitted the learned sort."""
+
+    def __init__(
+        self,
+        sheets: Sequence[Sheet],
+        is_standardized: bool,
+        groups: Sequence[Hashable] = (0,),
+        is_fitted: bool = False,
+    ) -> None:
+        self.sheets, self._groups, self._is_fitted = sheets, groups, is_fitted
+        self.judged_by = max(sheet.judged_by for sheet in sheets)
+        self.reversals = reversals(sheets, is_fitted)
+        self.findings = {name: Finding(baseline=self._baseline(name)) for name in GAMES}
+        #: The most that each game's gain could be, but for luck.
+        self.upper_gains: dict[str, float] = {}
+        #: How far the F1 of a random order varies.
+        self.luck = 0.0
+        self._by_chance: dict[str, NDArray[np.float64]] = {}
+        self._test_sortabilities()
+        self._test_edges()
+        #: For each form, the finding of the best game, and the pruning that all gains then use.
+        self.best = {form: self._best_game(form) for form in FORMS}
+        for name, finding in self.findings.items():
+            self._measure_gain(name, finding)
+            self._explain(name, finding, is_standardized)
+        self.too_small = self._is_too_small()
+
+    def _baseline(self, name: str) -> str:
+        return f"sortnregress, {GAMES[name].order}" + (" reversed" if self.reversals[name] else "")
+
+    def best_method(self, form: str = "raw") -> str | None:
+        name, estimate = self.best[form]
+        return name and self._baseline(name) + ("" if estimate == WHOLE else PRUNED)
+
+    def _test(self, name: str, is_along_edges: bool) -> Test | None:
+        found = [
+            (trend, group, sheet.p_gaussian.get(name, 0))
+            for sheet, group in zip(self.sheets, self._groups, strict=True)
+            if (trend := sheet.trend(name, is_along_edges))
+        ]
+        if not found:
+            return None
+        trends, groups, p_gaussian = zip(*found, strict=True)
+        mean, interval, _ = mean_of(np.array([trend.sortability for trend in trends]), groups)
+        by_chance = pooled([trend.by_chance for trend in trends])
+        if self._is_fitted and name == "learned":
+            # Sets that are fitted on each other err together, which up to doubles the variance.
+            p_value = two_sided_p(max(mean, 0.5), 0.5 + (by_chance - 0.5) * 2**0.5)
+        else:
+            p_value = two_sided_p(mean, by_chance)
+        p_value = max(p_value, min(1, len(found) * min(p_gaussian)))
+        return Test(mean, interval, p_value, by_chance, len(found))
+
+    def _tests(self, is_along_edges: bool) -> dict[str, Test]:
+        return {name: test for name in GAMES if (test := self._test(name, is_along_edges))}
+
+    def _test_sortabilities(self) -> None:
+        tests = self._tests(is_along_edges=False)
+        adjusted = holm([test.p_value for test in tests.values()])
+        for (name, test), p_adjusted in zip(tests.items(), adjusted, strict=True):
+            finding = self.findings[name]
+            finding.sortability, finding.p_value = test.sortability, test.p_value
+            finding.p_adjusted, finding.significant = p_adjusted, p_adjusted <= LEVEL
+            finding.interval = test.interval and [min(max(end, 0.0), 1.0) for end in test.interval]
+            finding.n_data_sets = test.n_data_sets
+        for name in GAMES.keys() - tests.keys():
+            self.findings[name].note, self.findings[name].n_data_sets = (
+                self.sheets[0].notes[name],
+                0,
+            )
+
+    def _test_edges(self) -> None:
+        """Paths through a hub rise and fall together, so edges give the stronger test."""
+        tests = self._tests(is_along_edges=True)
+        adjusted = holm(
+            [test.p_value for test in tests.values()], [GAMES[name].weight for name in tests]
+        )
+        for (name, test), p_adjusted in zip(tests.items(), adjusted, strict=True):
+            self.findings[name].edge_sortability = test.sortability
+            self.findings[name].p_edges = p_adjusted
+            self._by_chance[name] = test.by_chance
+
+    def _is_too_small(self) -> bool:
+        # Column numbers have no ties, so they show what a perfect score could reach.
+        by_chance = self._by_chance.get("column_order")
+        if by_chance is None or any(map(follows_edges, self.findings.values())):
+            return False
+        weights = [GAMES[name].weight for name in self._by_chance]
+        return two_sided_p(1, by_chance) * sum(weights) / max(weights) > LEVEL
+
+    def _is_blind(self, name: str, form: str) -> bool:
+        """Whether the score ties every node, so that its order is one more random draw."""
+        by_chance = self._by_chance.get(name)
+        is_tied = by_chance is not None and bool((by_chance == 0.5).all())
+        return is_tied or (name, form) == ("scale", "standardized")
+
+    def scores(self, name: str, form: str, estimate: int) -> Scores | None:
+        column, places, game, true, random = COLUMNS[self.judged_by], [], [], [], []
+        for place, sheet in enumerate(self.sheets):
+            play = sheet.play_of(name, form, self.reversals[name])
+            if isinstance(play, str) or sheet.true is None or sheet.random is None:
+                continue
+            if name not in sheet.notes and not np.isnan(play.figures[estimate, column]):
+                places.append(place)
+                game.append(play.figures[estimate, column])
+                true.append(sheet.true[:, estimate, column].mean())
+                random.append(sheet.random[:, estimate, column])
+        return Scores(places, np.array(game), np.array(true), random) if places else None
+
+    def _does_pruning_help(self, form: str) -> bool:
+        """Where it harms both yardsticks, an order could gain merely by giving larger weights."""
+        column = COLUMNS[self.judged_by]
+        changes = [
+            [
+                (table[:, PRUNED_FORM[form], column] - table[:, WHOLE, column]).mean()
+                for table in (sheet.random, sheet.true)
+            ]
+            for sheet in self.sheets
+            if sheet.random is not None and sheet.true is not None
+        ]
+        return bool(changes) and bool((np.sum(changes, axis=0) >= 0).any())
+
+    def _best_game(self, form: str) -> tuple[str | None, int]:
+        """The highest F1 chooses the pruning, and the highest gain under it the game."""
+        estimates = [WHOLE, PRUNED_FORM[form]] if self._does_pruning_help(form) else [WHOLE]
+        found = {
+            (name, estimate): scores
+            for estimate in estimates
+            for name in GAMES
+            if not self._is_blind(name, form) and (scores := self.scores(name, form, estimate))
+        }
+        if not found:
+            return None, WHOLE
+        estimate = max(found, key=lambda game: found[game].game.mean())[1]
+        rivals = [game for game in found if game[1] == estimate]
+        return max(
+            rivals,
+            key=lambda game: (
+                found[game].gain() or 0,
+                found[game].game.mean(),
+                follows_edges(self.findings[game[0]]),
+            ),
+        )
+
+    def _gain(self, name: str, form: str) -> float | None:
+        scores = self.scores(name, form, self.best[form][1])
+        gain = scores.gain() if scores else None
+        return 0.0 if gain is not None and self._is_blind(name, form) else gain
+
+    def _measure_gain(self, name: str, finding: Finding) -> None:
+        finding.gain = self._gain(name, "raw")
+        finding.gain_standardized = self._gain(name, "standardized")
+        whole, scores = (self.scores(name, "raw", one) for one in (WHOLE, self.best["raw"][1]))
+        if whole is None or scores is None:
+            return
+        self.luck = float(pooled(whole.random).std(ddof=1))
+        if self._is_blind(name, "raw"):
+            self.upper_gains[name] = 0.0
+            return
+        # The test leaves out pruning, since that was chosen for the games and not for chance.
+        finding.beats_random = beats_random(float(whole.game.mean()), pooled(whole.random))
+        if finding.gain is None:
+            return
+        leads, true_leads = scores.leads()
+        luck = pooled(scores.random).std(ddof=1) / true_leads.mean()
+        self.upper_gains[name] = finding.gain + _ONE_SIDED_MARGIN * float(luck)
+        groups = [self._groups[place] for place in scores.places]
+        if interval := ratio_of_means(leads, true_leads, groups).interval:
+            finding.gain_interval = [min(max(end, -1.0), 1.0) for end in interval]
+            self.upper_gains[name] = max(self.upper_gains[name], interval[1])
+        finding.gameable = (
+            follows_edges(finding) and finding.beats_random and finding.gain >= LEAST_GAIN
+        )
+
+    @staticmethod
+    def _explain(name: str, finding: Finding, is_standardized: bool) -> None:
+        game = GAMES[name]
+        if game.cause == "units" and name != "scale":
+            loss = (finding.gain or 0) - (finding.gain_standardized or 0)
+            is_unitless = is_standardized or (finding.gameable and loss < _UNITS_GAIN)
+            game = GAMES["learned"] if is_unitless else game
+        finding.cause, finding.remedy = game.cause, game.remedy
+
+    @property
+    def gameability(self) -> float | None:
+        gains = [one.gain for one in self.findings.values() if one.gain is not None]
+        return max(0.0, *gains) if gains else None
+
+    def unmeasured(self) -> list[str]:
+        """The games that could be played on such data, but have no gain here."""
+        return [
+            name
+            for name, finding in self.findings.items()
+            if finding.gain is None and not all(name in sheet.irrelevant for sheet in self.sheets)
+        ]
+
+    @property
+    def gameable(self) -> bool | None:
+        if any(finding.gameable for finding in self.findings.values()):
+            return True
+        if self.too_small or self.unmeasured() or max(self.upper_gains.values()) >= LEAST_GAIN:
+            return None
+        return False
