@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import shutil
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -23,6 +24,16 @@ def reading(path: PathLike) -> Iterator[Path]:
         raise
     except Exception as error:
         raise ValueError(f"{file}: {error}") from error
+
+
+def read_toml(path: PathLike) -> dict[str, Any]:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+
+    with reading(path) as file:
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
 
 
 @contextmanager

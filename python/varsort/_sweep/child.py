@@ -11,11 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from .grid import Item, Plan
 from .modules import module_digest
-from .runner import Figures, Runner
+from .work import Figures, Task, TaskRunner, Work
 
-_runner: Runner
+_runner: TaskRunner
 # It must stay open for as long as this process lives.
 _lifeline: Any
 
@@ -58,8 +57,8 @@ def load(pickled_plan: bytes, module_path: list[str]) -> str | None:
     global _runner
     sys.path += [entry for entry in module_path if entry not in sys.path]
     try:
-        plan: Plan = pickle.loads(pickled_plan)
-        _runner = Runner(plan, is_alone=True)
+        plan: Work = pickle.loads(pickled_plan)
+        _runner = plan.runner(is_alone=True)
     except Exception as error:
         return f"{type(error).__name__}: {error}"
     for identity in plan.identities:
@@ -69,11 +68,11 @@ def load(pickled_plan: bytes, module_path: list[str]) -> str | None:
     return None
 
 
-def prepare(item: Item) -> Figures:
+def prepare(item: Task) -> Figures:
     return _runner.prepare(item)
 
 
-def run(items: list[Item]) -> tuple[list[Figures], bool]:
+def run(items: list[Task]) -> tuple[list[Figures], bool]:
     """Return the figures, and whether the last run was short of memory, which ends the list."""
     results = []
     for item in items:

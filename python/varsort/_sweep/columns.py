@@ -11,7 +11,7 @@ from .._evaluate.sources import default_settings, setting_columns
 from .._files.labels import protect
 from .._text import printable
 from .grid import Item, Plan
-from .runner import Figures
+from .work import Figures
 
 FORMAT_VERSION = 1
 #: A file that is older than a setting has its default.

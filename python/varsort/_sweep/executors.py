@@ -18,14 +18,13 @@ import loky
 
 from .. import _core
 from .._graph.frames import comes_from
-from .grid import Item, Plan
-from .runner import Figures, Runner
+from .work import Figures, Task, Work
 from .workers import Sweep, close_children, run_in_children, stop_trackers_when_idle
 
 
 class Workers(NamedTuple):
     executor: Executor
-    run: Callable[[list[Item]], list[Figures]]
+    run: Callable[[list[Task]], list[Figures]]
     #: How many there are now. It raises if they have gone for good.
     size: Callable[[], int]
 
@@ -35,15 +34,15 @@ def default_job_count() -> int:
     return int(min(loky.cpu_count(), _core.usable_processors()))
 
 
-def _run_here(plan: Plan, items: list[Item]) -> list[Figures]:
+def _run_here(plan: Work, items: list[Task]) -> list[Figures]:
     # Global generators and warning filters are ours to set only in a pool's own process.
     is_alone = (
         parent_process() is not None and threading.current_thread() is threading.main_thread()
     )
-    return list(map(Runner(plan, is_alone).run, items))
+    return list(map(plan.runner(is_alone).run, items))
 
 
-def _run_on_dask(sweep: Sweep, items: list[Item]) -> list[Figures]:
+def _run_on_dask(sweep: Sweep, items: list[Task]) -> list[Figures]:
     from distributed import get_worker
 
     worker = get_worker()
@@ -69,7 +68,7 @@ def _close_on_dask(client: Any, token: str) -> None:
             client.run(close_children, token, on_error="ignore")
 
 
-def _for_children(plan: Plan) -> Sweep:
+def _for_children(plan: Work) -> Sweep:
     for difference in (one for identity in plan.identities for one in identity.drift):
         raise ValueError(
             f"{difference}, which is what workers would use; reload the module, or pass the value "
@@ -82,13 +81,12 @@ def _for_children(plan: Plan) -> Sweep:
             f"a learner cannot be sent to another process ({error}); give it as "
             "'module:function', or pass a ThreadPoolExecutor"
         ) from error
-    others = frozenset(i for i, learner in enumerate(plan.learners) if not learner.is_own)
     module_path = list(map(os.path.abspath, sys.path))
-    return Sweep(uuid.uuid4().hex, pickled, plan.time_limit, module_path, others)
+    return Sweep(uuid.uuid4().hex, pickled, plan.time_limit, module_path, plan.others)
 
 
 @contextmanager
-def open_workers(plan: Plan, executor: Any, n_jobs: int) -> Iterator[Workers]:
+def open_workers(plan: Work, executor: Any, n_jobs: int) -> Iterator[Workers]:
     is_dask = comes_from(executor, "distributed")
     size = getattr(executor, "_max_workers", None) or n_jobs
     if executor is not None and not is_dask and plan.time_limit is None:

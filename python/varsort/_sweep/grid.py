@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
@@ -19,13 +18,9 @@ from .._evaluate.describe import digest
 from .._evaluate.learners import Learner, as_learner, labelled
 from .._evaluate.scores import SORTABILITIES
 from .._evaluate.sources import SETTINGS, Simulation, check_simulations
-from .._files.paths import reading
+from .._files.paths import read_toml, reading
 from .identity import Identity, identify
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
+from .runner import Runner
 
 # Stored ids have these for a grid that asks for every sortability, however many there are now.
 _ALL_IN_IDS = ("varsortability", "r2_sortability", "cev_sortability", "relatives_sortability")
@@ -47,6 +42,10 @@ class Item(NamedTuple):
     data: str
     learner: int | None
 
+    @property
+    def kind(self) -> Hashable:
+        return self.cell.source, self.data, self.learner
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -56,6 +55,13 @@ class Plan:
     identities: list[Identity]
     sortabilities: tuple[str, ...]
     time_limit: float | None
+
+    @property
+    def others(self) -> frozenset[int]:
+        return frozenset(i for i, learner in enumerate(self.learners) if not learner.is_own)
+
+    def runner(self, is_alone: bool) -> Runner:
+        return Runner(self, is_alone)
 
 
 @dataclass(frozen=True)
@@ -195,5 +201,6 @@ def as_grid(grid: Any) -> Grid:
         return _from_mapping(grid)
     if not isinstance(grid, (str, os.PathLike)):
         raise TypeError(f"grid must be a dict or the path of a TOML file, got {grid!r}")
-    with reading(grid) as file:
-        return _from_mapping(tomllib.loads(file.read_text(encoding="utf-8-sig")))
+    tables = read_toml(grid)
+    with reading(grid):
+        return _from_mapping(tables)

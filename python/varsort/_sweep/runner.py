@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from .._data import as_moments
 from .._evaluate.data_set import DataSet
@@ -10,18 +10,12 @@ from .._evaluate.metrics import METRICS
 from .._evaluate.run import evaluate, remarks
 from .._evaluate.scores import SORTABILITIES
 from .._run import Run
-from .grid import Cell, Item, Plan
+from .work import Figures, named, outcome
 
-Figures = dict[str, Any]
+if TYPE_CHECKING:
+    from .grid import Cell, Item, Plan
+
 _ONE_THREAD = {"n_threads": 1}
-
-
-def outcome(status: str, message: str, seconds: float | None = None) -> Figures:
-    return {"status": status, "message": message, "seconds": seconds}
-
-
-def _named(problem: BaseException) -> str:
-    return f"{type(problem).__name__}: {problem}"
 
 
 class Runner:
@@ -83,6 +77,6 @@ class Runner:
         )
         if found.error is not None:
             self.lacked_memory |= isinstance(found.error, MemoryError)
-            return known | outcome("error", _named(found.error), found.seconds)
-        message = remarks(learner, _named(found.warning) if found.warning else None)
+            return known | outcome("error", named(found.error), found.seconds)
+        message = remarks(learner, named(found.warning) if found.warning else None)
         return known | found.figures | outcome("ok", message, found.seconds)

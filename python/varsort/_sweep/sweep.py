@@ -1,103 +1,34 @@
-"""Handing a grid's runs to an executor, and saving each row as it comes back."""
+"""Running a grid, and saving each row as it comes back."""
 
 from __future__ import annotations
 
 import tempfile
-import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import ExitStack
 from pathlib import Path
-from queue import Empty, SimpleQueue
 from typing import Any
 
 from .._arguments import as_choice, as_integer
 from .._files.paths import PathLike
 from .._run import Progress, Run
 from .columns import as_row
+from .dispatch import dispatch
 from .executors import Workers, default_job_count, open_workers
 from .grid import Grid, Item, as_grid
 from .resume import STALE_CHOICES, settle
-from .runner import Figures
 from .store import ResultsFile, locked, read_results
-
-# Quick runs travel together, up to this long, so that the executor's own cost stays small.
-BATCH_SECONDS = 0.05
-# A cluster can grow, or lose its scheduler.
-_RECOUNT_SECONDS = 2
-
-
-def _timed(
-    run: Callable[[list[Item]], list[Figures]], items: list[Item]
-) -> tuple[list[Figures], float]:
-    start = time.perf_counter()
-    return run(items), time.perf_counter() - start
-
-
-class Batches:
-    """Groups runs by how long their like have taken. A run of a new kind goes alone."""
-
-    def __init__(self, items: Iterator[Item]) -> None:
-        self._items = items
-        self._next = next(items, None)
-        self._seconds: dict[Any, float] = {}
-
-    @staticmethod
-    def _kind(item: Item) -> Any:
-        return item.cell.source, item.data, item.learner
-
-    def take(self) -> list[Item]:
-        batch: list[Item] = []
-        total = 0.0
-        while self._next is not None:
-            total += self._seconds.get(self._kind(self._next), BATCH_SECONDS)
-            if batch and total > BATCH_SECONDS:
-                break
-            batch.append(self._next)
-            self._next = next(self._items, None)
-        return batch
-
-    def record(self, items: list[Item], results: list[Figures], seconds: float) -> None:
-        own = [figures["seconds"] or 0.0 for figures in results]
-        shared = max(0.0, seconds - sum(own)) / len(items)
-        for item, spent in zip(items, own, strict=True):
-            self._seconds[self._kind(item)] = spent + shared
+from .work import Figures
 
 
 def _drive(grid: Grid, file: ResultsFile, workers: Workers, run: Run) -> None:
-    batches = Batches(item for item in grid.items() if item.run_id not in file.done)
-    pending: dict[Future[Any], list[Item]] = {}
-    finished: SimpleQueue[Future[Any]] = SimpleQueue()
-    n_left = n_total = (
-        sum(item.run_id not in file.done for item in grid.items()) if file.done else len(grid)
+    def save(items: list[Item], results: list[Figures]) -> None:
+        file.add(
+            as_row(item, figures, grid.plan) for item, figures in zip(items, results, strict=True)
+        )
+
+    count = sum(item.run_id not in file.done for item in grid.items()) if file.done else len(grid)
+    dispatch(
+        (item for item in grid.items() if item.run_id not in file.done), count, workers, save, run
     )
-    n_workers, counted_at = 0, -float("inf")
-    try:
-        while n_left:
-            if time.monotonic() > counted_at + _RECOUNT_SECONDS:
-                n_workers, counted_at = max(workers.size(), 1), time.monotonic()
-            while len(pending) < 2 * n_workers and (items := batches.take()):
-                future = workers.executor.submit(_timed, workers.run, items)
-                pending[future] = items
-                future.add_done_callback(finished.put)
-            try:
-                future = finished.get(timeout=_RECOUNT_SECONDS)
-            except Empty:
-                continue
-            items, (results, seconds) = pending.pop(future), future.result()
-            file.add(
-                as_row(item, figures, grid.plan)
-                for item, figures in zip(items, results, strict=True)
-            )
-            batches.record(items, results, seconds)
-            n_left -= len(items)
-            run.advance(1 - n_left / n_total)
-    except Exception:
-        workers.size()  # If they have gone, that is the cause.
-        raise
-    finally:
-        for future in pending:
-            future.cancel()
 
 
 def _complete(grid: Grid, output: PathLike, workers: Workers, stale: str | None, run: Run) -> Any:

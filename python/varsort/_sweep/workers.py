@@ -23,8 +23,7 @@ import loky.backend.resource_tracker
 import psutil
 
 from . import child
-from .grid import Item
-from .runner import Figures, outcome
+from .work import Figures, Task, outcome
 
 _ENVIRONMENT = {
     **{f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "RAYON", "NUMEXPR")},
@@ -38,7 +37,7 @@ _LEAK_BYTES = 200e6
 
 
 class Sweep(NamedTuple):
-    """One call of `benchmark`, as its tasks see it."""
+    """One call of `benchmark` or `audit_suite`, as its tasks see it."""
 
     token: str
     pickled_plan: bytes
@@ -140,7 +139,7 @@ class _Child:
         self._first_size = self._first_size or size
         return size > self._first_size + max(self._first_size, _LEAK_BYTES)
 
-    def run(self, items: list[Item], is_wanted: Callable[[], bool]) -> list[Figures]:
+    def run(self, items: list[Task], is_wanted: Callable[[], bool]) -> list[Figures]:
         """The figures of the first few items, or of none if the next needs another child.
 
         A crash or a lack of memory may be the work of earlier runs, so it counts only without them.
@@ -214,7 +213,7 @@ def _put_back(fleet: _Fleet, worker: _Child) -> None:
 
 
 def run_in_children(
-    sweep: Sweep, items: list[Item], is_wanted: Callable[[], bool] = lambda: True
+    sweep: Sweep, items: list[Task], is_wanted: Callable[[], bool] = lambda: True
 ) -> list[Figures]:
     with _lock:
         fleet = _fleets.setdefault(sweep.token, _Fleet())
