@@ -7,9 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from .._evaluate.metrics import metrics_in
 
+FORMAT_VERSION = 2
 LEVEL = 0.05
+#: A game matters if it closes this much of the gap from a random order to the true one.
+LEAST_GAIN = 0.25
 AUDITED = metrics_in("audit")
-EMPTY, RANDOM = "empty graph", "random order"
+EMPTY, RANDOM, TRUE = "empty graph", "random order", "true order"
+PRUNED = ", pruned"
 
 
 @dataclass
@@ -21,12 +25,24 @@ class Finding:
     #: After Holm's correction over the findings that are defined.
     p_adjusted: float | None = None
     significant: bool = False
-    #: The name of the matching sortnregress among the audit's methods.
+    #: The name of the matching sortnregress, before pruning, among the audit's methods.
     baseline: str | None = None
     beats_random: bool = False
     gameable: bool = False
     #: Why it is undefined.
     note: str | None = None
+    #: The evidence that the verdict uses: the share of true edges along which the score rises, and
+    #: its p-value after Holm's weighted correction.
+    edge_sortability: float | None = None
+    p_edges: float | None = None
+    gain: float | None = None
+    gain_standardized: float | None = None
+    cause: str | None = None
+    remedy: str | None = None
+    #: In a suite: the 95% intervals of the sortability and of the gain, and the sets behind them.
+    interval: list[float] | None = None
+    gain_interval: list[float] | None = None
+    n_data_sets: int = 1
 
 
 @dataclass
@@ -34,7 +50,7 @@ class _Entrant:
     method: str
     #: "baseline" (needs no method), "learner" or "estimate".
     kind: str
-    #: "raw" or "standardized". A finished estimate counts as raw.
+    #: "raw", "standardized", "reversed" or "shuffled". A finished estimate counts as raw.
     data: str
 
 
@@ -54,30 +70,79 @@ else:
 class Result(_Scored):
     """How one method did on one form of the data, with a field for each audited metric."""
 
-    #: For the random order, whose figures are means: each one's standard deviation.
+    #: Where the figures are means: each one's standard deviation.
     spread: dict[str, float | None] = field(default_factory=dict)
     n_runs: int = 1
     #: A warning, or why there are no figures.
     note: str | None = None
+    #: For a learner or an estimate, the metric that suits its output.
+    judged_by: str | None = None
 
 
-@dataclass(repr=False)
-class AuditRecord:
+@dataclass
+class Contrast:
+    """One method against another, paired over a suite's data sets."""
+
+    method: str
+    rival: str
+    data: str
+    metric: str
+    #: The mean of the method's figure less the rival's, where both have one.
+    difference: float
+    interval: list[float] | None
+    #: Of the paired t-test, and after Holm's correction over all of a suite's contrasts.
+    p_value: float | None
+    p_adjusted: float | None
+    wins: int
+    losses: int
+    n_data_sets: int
+
+
+@dataclass(repr=False, kw_only=True)
+class Record:
+    """What the audits of one data set and of a suite share."""
+
+    gameable: bool | None
+    too_small: bool
+    verdict: list[str]
+    findings: dict[str, Finding]
+    results: list[Result]
+    is_standardized: bool
+    seed: int
+    version: str
+    # A pickle of the first format has none of the rest, and so gets these defaults.
+    format_version: int = 1
+    gameability: float | None = None
+    best_method: str | None = None
+    #: The F1 that games are judged by: that of the classes if the truth has undirected edges.
+    judged_by: str = "f1"
+    leans_on: dict[str, list[str]] | None = None
+
+    @property
+    def best_game(self) -> Result | None:
+        """The result of the game with the highest gain, which is the bar to beat."""
+        return None if self.best_method is None else self.result(self.best_method)
+
+    def result(self, method: str, data: str = "raw") -> Result:
+        """The entry of `results` for a method, on one form of the data."""
+        for result in self.results:
+            if (result.method, result.data) == (method, data):
+                return result
+        known = list(dict.fromkeys(result.method for result in self.results))
+        raise KeyError(f"no result for {method!r} on {data} data; the methods are {known}")
+
+
+@dataclass(repr=False, kw_only=True)
+class AuditRecord(Record):
     """All that an audit found. `Audit` describes the fields."""
 
     varsortability: float | None
     varsortability_interval: list[float] | None
     cev_sortability: float | None
     measure: str
-    gameable: bool
-    too_small: bool
-    verdict: list[str]
-    findings: dict[str, Finding]
-    results: list[Result]
     n_samples: int
     n_nodes: int
     n_edges: int
-    is_standardized: bool
     # What the plots show. Nodes go by position.
     names: list[str]
     causal_order: list[int] | None
@@ -85,13 +150,21 @@ class AuditRecord:
     r2_scores: list[float] | None
     true_edges: list[list[int]]
     estimated_edges: dict[str, list[list[int]]]
-    seed: int
-    version: str
+    varsortability_bounds: list[float] | None = None
+    # What the checks before the verdict found.
+    truth_fits: bool | None = None
+    transpose_fits: bool | None = None
+    explained: float | None = None
+    discrete_columns: list[str] | None = None
+    missing_codes: list[float] | None = None
 
-    def result(self, method: str, data: str = "raw") -> Result:
-        """The entry of `results` for a method, on "raw" or "standardized" data."""
-        for result in self.results:
-            if (result.method, result.data) == (method, data):
-                return result
-        known = list(dict.fromkeys(result.method for result in self.results))
-        raise KeyError(f"no result for {method!r} on {data} data; the methods are {known}")
+
+@dataclass(repr=False, kw_only=True)
+class SuiteRecord(Record):
+    """All that the audit of a suite found. `SuiteAudit` describes the fields."""
+
+    varsortability: float | None
+    comparisons: list[Contrast]
+    names: list[str]
+    audits: list[Any]
+    failures: dict[str, str]

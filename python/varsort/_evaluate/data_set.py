@@ -30,13 +30,7 @@ class DataSet:
         self.names = names
         self.seed = seed
         self._values = {"raw": X}
-        self._shared: dict[str, SharedMoments] = {}
-        if moments is not None:
-            unitless = moments.standardized(Run().core(names))
-            self._shared = {
-                "raw": SharedMoments(moments, names),
-                "standardized": SharedMoments(unitless, names),
-            }
+        self.moments = moments
 
     def values(self, form: str, n_threads: int | None) -> Any:
         if form not in self._values:
@@ -44,4 +38,8 @@ class DataSet:
         return self._values[form]
 
     def shared_moments(self, form: str) -> SharedMoments | None:
-        return self._shared.get(form)
+        if self.moments is None:
+            return None
+        if form == "raw":
+            return SharedMoments(self.moments, self.names)
+        return SharedMoments(self.moments.standardized(Run().core(self.names)), self.names)

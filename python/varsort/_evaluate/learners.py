@@ -94,7 +94,14 @@ class Learner:
             if self.entry.wraps is not None:
                 _import_package(self.source, self.entry.wraps.partition(":")[0])
             return self.entry.function
-        return _load(self.source) if isinstance(self.source, str) else self.source
+        if not isinstance(self.source, str):
+            return self.source
+        if ":" not in self.source:
+            known = ", ".join(map(repr, LEARNERS))
+            raise ValueError(
+                f"a learner must be one of {known}, or 'module:function', got {self.source!r}"
+            )
+        return load_callable(self.source, "learner")
 
     @cached_property
     def open_parameters(self) -> Mapping[str, Any]:
@@ -131,18 +138,16 @@ def _import_package(name: str, module: str) -> None:
         ) from error
 
 
-def _load(source: str) -> Any:
-    if ":" not in source:
-        known = ", ".join(map(repr, LEARNERS))
-        raise ValueError(f"a learner must be one of {known}, or 'module:function', got {source!r}")
+def load_callable(source: str, role: str) -> Any:
+    """Import "module:function"."""
     try:
         found = pkgutil.resolve_name(source)
     except Exception as error:
         raise ValueError(
-            f"cannot load the learner {source!r}: {type(error).__name__}: {error}"
+            f"cannot load the {role} {source!r}: {type(error).__name__}: {error}"
         ) from error
     if not callable(found) and not is_estimator(found):
-        raise TypeError(f"the learner {source!r} is neither a function nor an estimator")
+        raise TypeError(f"the {role} {source!r} is neither a function nor an estimator")
     return found
 
 

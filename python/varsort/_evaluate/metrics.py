@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from .. import _core
 from .._graph import Graph, edge_pairs
+from .._metrics import is_ranking
 from .._run import CoreRun
 
 
@@ -15,13 +16,15 @@ class Metric(NamedTuple):
 
     name: str
     title: str
-    #: Where else it shows. "audit": each result. "verdict": beside SHD, when a method wins.
-    #: "summary": `summarize`. "terminal": a sweep's printed table. "plot": plots, by default.
+    #: Where else it shows. "audit": each result. "details": an audit's full table. "summary":
+    #: `summarize`. "terminal": a sweep's printed table. "plot": plots, by default.
     places: tuple[str, ...] = ()
     #: A count of mistakes, where less is better. Otherwise it is a share, and more is better.
     is_count: bool = False
     #: Whether a mean over only some of the runs would flatter the learner.
     needs_every_run: bool = False
+    #: Whether it is defined for an estimate that ranks the pairs, and is no graph.
+    takes_ranking: bool = False
     #: Computes it where `compare` does not, from the truth and the estimate.
     compute: Callable[[_core.Graph, _core.Graph, CoreRun], float | None] | None = None
 
@@ -37,26 +40,29 @@ def _shd_cpdag_of_cyclic(truth: _core.Graph, estimate: _core.Graph, run: CoreRun
 
 
 _ROWS = [
-    Metric("shd", "SHD", ("audit", "summary", "terminal", "plot"), is_count=True),
+    Metric("shd", "SHD", ("audit", "details", "summary", "terminal", "plot"), is_count=True),
     Metric(
         "shd_cpdag",
         "SHD of CPDAG",
-        ("summary", "terminal"),
+        ("audit", "summary", "terminal"),
         is_count=True,
         compute=_shd_cpdag_of_cyclic,
     ),
     Metric(
         "sid",
         "SID",
-        ("audit", "verdict", "summary", "terminal", "plot"),
+        ("audit", "details", "summary", "terminal", "plot"),
         is_count=True,
         needs_every_run=True,
     ),
-    Metric("precision", "Precision", ("audit",)),
-    Metric("recall", "Recall", ("audit",)),
-    Metric("f1", "F1", ("audit", "verdict", "summary")),
-    Metric("skeleton_f1", "Skeleton F1"),
+    Metric("precision", "Precision", ("audit", "details")),
+    Metric("recall", "Recall", ("audit", "details")),
+    Metric("f1", "F1", ("audit", "details", "summary")),
+    Metric("skeleton_f1", "Skeleton F1", ("audit",)),
     Metric("n_estimated_edges", "Estimated edges", is_count=True),
+    Metric("f1_cpdag", "F1 of CPDAG", ("audit", "summary")),
+    Metric("auroc", "AUROC", ("audit",), takes_ranking=True),
+    Metric("auprc", "AUPRC", ("audit",), takes_ranking=True),
 ]
 METRICS = {metric.name: metric for metric in _ROWS}
 
@@ -68,7 +74,21 @@ def metrics_in(place: str) -> list[Metric]:
 def measure(
     truth: _core.Graph, estimate: _core.Graph, metrics: Iterable[Metric], run: CoreRun
 ) -> dict[str, Any]:
-    compared, figures = _core.compare(truth, estimate, run), {}
+    compared = _core.compare(truth, estimate, run)
+    if is_ranking(estimate):
+        return {one.name: compared[one.name] if one.takes_ranking else None for one in metrics}
+    return complete(compared, truth, estimate, metrics, run)
+
+
+def complete(
+    compared: dict[str, Any],
+    truth: _core.Graph,
+    estimate: _core.Graph,
+    metrics: Iterable[Metric],
+    run: CoreRun,
+) -> dict[str, Any]:
+    """Take each metric from the core's comparison, or else compute it."""
+    figures = {}
     for metric in metrics:
         value = compared.get(metric.name)
         if value is None and metric.compute is not None:

@@ -22,7 +22,6 @@ from .._graph.inputs import read_parts
 from .._graph.names import Names
 from .._graph.parts import arrange
 from .._learners.estimators import fit_estimator, is_estimator, unwrap
-from .._metrics import require_graph
 from .data_set import DataSet
 from .learners import Learner
 from .metrics import Metric, measure
@@ -51,7 +50,7 @@ class Evaluation(NamedTuple):
 
 
 @contextmanager
-def _seeded_globals(seed: int, caught: list[Warning]) -> Iterator[None]:
+def seeded_globals(seed: int, caught: list[Warning]) -> Iterator[None]:
     """Seed the generators that others' learners draw from, and put them back afterwards."""
     import random
 
@@ -117,7 +116,7 @@ def learn(
     try:
         X = X if learner.is_own else _private_copy(learner, X)
         arguments = _arguments(learner, own_seed, run_options)
-        with _seeded_globals(seed, caught) if has_globals else nullcontext():
+        with seeded_globals(seed, caught) if has_globals else nullcontext():
             start = time.perf_counter()
             if not learner.is_own and is_estimator(target):
                 result = fit_estimator(target, X, own_seed, arguments)
@@ -157,15 +156,17 @@ def evaluate(
     `run_options` are ``n_threads`` and ``progress``.
     """
     n_threads, truth = run_options.get("n_threads"), data_set.truth
-    shared = data_set.shared_moments(form) if learner.is_own else None
-    X = shared or data_set.values(form, n_threads)
+    try:
+        shared = data_set.shared_moments(form) if learner.is_own else None
+        X = shared or data_set.values(form, n_threads)
+    except (ValueError, MemoryError) as problem:  # A constant column cannot be standardized.
+        return Evaluation(None, {}, problem)
     seed = data_set.seed if seed is None else seed
     result, error, warning, seconds = learn(learner, X, seed, run_options, is_alone)
     if error is not None:
         return Evaluation(None, {}, error, warning, seconds)
     try:
         estimate = as_estimate(result, data_set.names, truth.n_nodes)
-        require_graph(estimate)
         figures = measure(truth, estimate, metrics, (n_threads or 0, None, data_set.names))
     except Exception as raised:
         return Evaluation(None, {}, raised, warning, seconds)

@@ -12,31 +12,33 @@ from .. import _core
 from .._run import CoreRun
 
 
-class Wording(NamedTuple):
-    """How an audit speaks of a score that it tests."""
+class Game(NamedTuple):
+    """How an audit tests a score, and speaks of it."""
 
     #: The key in ``Audit.findings``.
     finding: str
-    #: As in "sortnregress, ...", "gameable by ..." and "... rises along the causal order".
+    #: As in "sortnregress, ..." and "sorting by ...".
     order: str
+    #: What lets it work: "units", "noise", "coding", "column order" or "graph".
     cause: str
-    subject: str
-    advice: str
-    #: Whether the advice also holds where sorting by the score gains nothing.
-    always_advises: bool = False
+    remedy: str
+    #: Its share of the tests' level. The scores that most often win get more, and so more power.
+    weight: float = 1
 
 
 class NodeScore(NamedTuple):
     #: Its name in the core, unless `values` makes it.
     name: str
-    #: For a report's table.
-    title: str
     #: The column of its sortability in a sweep's results, if it has one.
     column: str | None = None
     #: None for a score that needs the true graph, and so is no game.
-    wording: Wording | None = None
-    #: Whether standardizing ties every node. It changes no other score.
+    game: Game | None = None
+    #: Whether standardizing ties every node.
     is_scale: bool = False
+    #: Whether a covariance matrix is too little for it.
+    needs_data: bool = False
+    #: Whether it inverts the correlations, and so needs more rows than columns.
+    needs_inverse: bool = False
     #: Makes a score that owes nothing to the data, from the number of nodes.
     values: Callable[[int], NDArray[Any]] | None = None
 
@@ -59,60 +61,74 @@ class NodeScore(NamedTuple):
             return _core.permutation_test(self.values(truth.n_nodes), truth, options, run)
         return _core.permutation_test_by(self.name, moments, truth, options, run)
 
-    def sorting(self, n_nodes: int, is_reversed: bool) -> dict[str, Any]:
-        """The options with which sortnregress sorts by it."""
+    def order(self, moments: _core.Moments, seed: int, run: CoreRun) -> NDArray[np.int32]:
         if self.values is not None:
-            return {"scores": -self.values(n_nodes) if is_reversed else self.values(n_nodes)}
-        return {"order": f"-{self.name}" if is_reversed else self.name}
+            return _core.sort_by_scores(self.values(moments.n_nodes), seed)
+        return _core.sort_nodes(moments, self.name, seed, run)
 
+
+_STANDARDIZE = "Standardize the data."
+_MIX_NOISES = "Use Gaussian noise, or vary the noise's shape from node to node."
+_REPORT = "No change of units removes this: report the best game beside your method."
 
 _ROWS = [
     NodeScore(
         "variance",
-        "scale (varsortability)",
         "varsortability",
-        Wording(
-            "scale", "variance", "scale", "variance", "Report results on standardized data too."
-        ),
+        Game("scale", "variance", "units", _STANDARDIZE, weight=4),
         is_scale=True,
     ),
+    NodeScore("r2", "r2_sortability", Game("r2", "R²", "graph", _REPORT), needs_inverse=True),
+    NodeScore("cev", "cev_sortability"),
     NodeScore(
-        "r2",
-        "R²",
-        "r2_sortability",
-        Wording("r2", "R²", "R²", "R²", "Standardizing does not remove this."),
-    ),
-    NodeScore("cev", "CEV (needs the true graph)", "cev_sortability"),
-    NodeScore(
-        "relatives",
-        "graph shape (relatives)",
-        "relatives_sortability",
-        Wording(
-            "relatives",
-            "relatives",
-            "graph shape",
-            "the number of relatives",
-            "This comes from the graph, not from the scale of the data, and holds for nearly any "
-            "random DAG.",
-            always_advises=True,
-        ),
+        "relatives", "relatives_sortability", Game("relatives", "relatives", "graph", _REPORT)
     ),
     NodeScore(
         "column_order",
-        "column order",
-        wording=Wording(
-            "column_order",
-            "column order",
-            "column order",
-            "the column number",
-            "Shuffle the columns.",
-        ),
+        game=Game("column_order", "column order", "column order", "Shuffle the columns."),
         values=np.arange,
+    ),
+    NodeScore(
+        "conditional_variance",
+        game=Game("conditional_variance", "conditional variance", "units", _STANDARDIZE, weight=6),
+    ),
+    NodeScore(
+        "precision", game=Game("precision", "precision", "units", _STANDARDIZE), needs_inverse=True
+    ),
+    NodeScore("kurtosis", game=Game("kurtosis", "kurtosis", "noise", _MIX_NOISES), needs_data=True),
+    NodeScore("skewness", game=Game("skewness", "skewness", "noise", _MIX_NOISES), needs_data=True),
+    NodeScore(
+        "entropy",
+        game=Game(
+            "entropy",
+            "entropy",
+            "coding",
+            "Give causes and effects as many levels, as evenly filled.",
+        ),
+        needs_data=True,
+    ),
+    NodeScore("blanket", game=Game("blanket", "blanket", "graph", _REPORT), needs_inverse=True),
+    NodeScore(
+        "neighbours", game=Game("neighbours", "neighbours", "graph", _REPORT), needs_inverse=True
+    ),
+    NodeScore(
+        "curvature",
+        game=Game(
+            "curvature",
+            "curvature",
+            "noise",
+            "It shows non-linear effects or skewed noise. Unless your method is meant to use "
+            "those, use linear effects and symmetric noise.",
+        ),
+        needs_data=True,
+    ),
+    NodeScore(
+        "learned", game=Game("learned", "learned", "graph", _REPORT, weight=4), needs_inverse=True
     ),
 ]
 SCORES = {score.name: score for score in _ROWS}
-#: The scores that an audit tests, by their finding, and their words.
-GAMES = {score.wording.finding: score for score in _ROWS if score.wording}
-WORDING = {score.wording.finding: score.wording for score in _ROWS if score.wording}
+#: The scores that an audit tests, and how, by their finding.
+TESTED = {score.game.finding: score for score in _ROWS if score.game}
+GAMES = {score.game.finding: score.game for score in _ROWS if score.game}
 #: The scores that a sweep measures, by their column.
 SORTABILITIES = {score.column: score for score in _ROWS if score.column}

@@ -1,0 +1,97 @@
+"""The checks before a verdict: whether the truth fits the data, and what the columns hold."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from .. import _core
+from .._graph.names import Names, list_names
+from .._run import CoreRun
+from .sheet import UNCOMPUTABLE
+
+# A graph fits badly if it explains less than this share of the dependence in the data, and gets
+# less than this share of the way from a relabelled copy of itself to all of it.
+_LEAST_EXPLAINED, _LEAST_LEAD = 2 / 3, 0.35
+# Twice the log-likelihood ratio that it takes to prefer the transpose.
+_LEAST_EVIDENCE = 30
+
+
+@dataclass
+class Screening:
+    truth_fits: bool | None = None
+    transpose_fits: bool | None = None
+    explained: float | None = None
+    transpose_explained: float | None = None
+    discrete_columns: list[str] = field(default_factory=list)
+    #: For each value, the number of its cells in each column.
+    missing_codes: dict[float, dict[str, int]] = field(default_factory=dict)
+
+    def on_fit(self) -> str:
+        words = "The graph fits the data badly"
+        if self.explained is not None and self.transpose_explained is not None:
+            words += (
+                f": it explains {self.explained:.0%} of their linear dependence, and its transpose "
+                f"{self.transpose_explained:.0%}"
+            )
+        if self.transpose_fits:
+            return f"{words}. The transpose fits, so check that the edges go from row to column."
+        return f"{words}. The transpose fits no better, so check that the columns match the nodes."
+
+    def on_columns(self) -> list[str]:
+        sentences = [
+            f"The value {code:.7g} looks like a code for missing values. It fills "
+            f"{sum(cells.values())} cells of {list_names(list(cells), 3)}, and distorts every "
+            "figure "
+            "here: remove or impute those cells."
+            for code, cells in self.missing_codes.items()
+        ]
+        if self.discrete_columns:
+            sentences.append(
+                f"Discrete columns: {list_names(self.discrete_columns, 5)}. If they hold "
+                "categories, "
+                "every score but entropy depends on how those are coded."
+            )
+        return sentences
+
+
+def _check_fit(found: Screening, fit: _core.GraphFit, n_samples: int, n_nodes: int) -> None:
+    most = max(fit.given, fit.transposed, fit.complete or 0)
+    # Sampling moves the dependence among d columns by about d / (n - d).
+    noise = 0 if fit.complete is None else 6 * n_nodes / (n_samples - n_nodes)
+    least_gap = max(_LEAST_EVIDENCE / n_samples, 0.02 * most)
+    if most <= max(noise, least_gap):
+        return
+
+    def fits(own: float, reversed_: float) -> bool:
+        is_backward = reversed_ - own > least_gap and most - reversed_ < (most - own) / 2
+        is_unrelated = (
+            most - own > max(noise, least_gap)
+            and own < _LEAST_EXPLAINED * most
+            and own - fit.shuffled < _LEAST_LEAD * (most - fit.shuffled)
+        )
+        return not is_backward and not is_unrelated
+
+    found.truth_fits = fits(fit.given, fit.transposed)
+    found.transpose_fits = fits(fit.transposed, fit.given)
+    if fit.complete is not None:
+        found.explained = max(fit.given, 0) / most
+        found.transpose_explained = max(fit.transposed, 0) / most
+
+
+def screen(
+    moments: _core.Moments, truth: _core.Graph, names: Names | None, seed: int, run: CoreRun
+) -> Screening:
+    found = Screening()
+    with suppress(*UNCOMPUTABLE):
+        for node, column in enumerate(_core.profile_columns(moments, run)):
+            if column.is_discrete:
+                found.discrete_columns.append(str(names[node] if names else node))
+            if (code := column.missing_code) is not None:
+                cells = found.missing_codes.setdefault(code, {})
+                cells[str(names[node] if names else node)] = column.n_missing
+    with suppress(*UNCOMPUTABLE):
+        if truth.n_edges:
+            fit = _core.graph_fit(moments, truth, seed, run)
+            _check_fit(found, fit, moments.n_samples or 0, truth.n_nodes)
+    return found

@@ -1,0 +1,177 @@
+"""The data sets of a suite: pairs in memory, files, or the draws of a user's simulator."""
+
+from __future__ import annotations
+
+import inspect
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from .._data import Covariance
+from .._files.suites import READ_OPTIONS, Files, files_in_folder, files_in_list
+from .._graph.arrays import column_names
+from .describe import digest
+from .learners import is_learner, load_callable
+from .run import seeded_globals
+
+_FORMS = "(X, graph) pairs, a function of seed that returns one, a folder, or a TOML file"
+
+
+class Loaded(NamedTuple):
+    X: Any
+    graph: Any
+    #: What reading the data left out.
+    notes: list[str]
+
+
+class Source(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def load(self, seed: int) -> Loaded: ...
+
+
+class InMemory(NamedTuple):
+    name: str
+    X: Any
+    graph: Any
+
+    def load(self, seed: int) -> Loaded:
+        return Loaded(self.X, self.graph, [])
+
+
+class OnDisk(Files):
+    def load(self, seed: int) -> Loaded:
+        from .._files.data import as_layout, load_data
+        from .._files.graphs import read_graph
+
+        option = self.options.get
+        layout = as_layout(option("header"), option("index_col"), option("decimal"))
+        X, notes = load_data(self.data, layout, option("data_key"))
+        if isinstance(X, Covariance):
+            nodes = X.names or len(X.matrix)
+        else:
+            nodes = column_names("the data", X) or X.shape[1]
+        graph = read_graph(
+            self.graph,
+            nodes=nodes,
+            convention=option("convention"),
+            header=option("graph_header"),
+            first_node=option("first_node"),
+            decimal=option("decimal"),
+            key=option("graph_key"),
+        )
+        return Loaded(X, graph, notes)
+
+
+class Simulated:
+    """One draw of a user's function, or of "module:function"."""
+
+    def __init__(self, name: str, simulator: Any) -> None:
+        self.name, self._simulator = name, simulator
+
+    def load(self, seed: int) -> Loaded:
+        function = _as_function(self._simulator)
+        # Many simulators draw from NumPy's global generator.
+        with seeded_globals(seed, []):
+            pair = function(seed=seed) if _takes_keyword(function) else function(seed)
+        if not _is_pair(pair):
+            raise TypeError(f"the simulator must return (X, graph), got {type(pair).__name__}")
+        return Loaded(pair[0], pair[1], [])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        import cloudpickle
+
+        return _restore, (self.name, cloudpickle.dumps(self._simulator))
+
+
+def _restore(name: str, pickled: bytes) -> Simulated:
+    import cloudpickle
+
+    return Simulated(name, cloudpickle.loads(pickled))
+
+
+def _as_function(simulator: Any) -> Any:
+    return load_callable(simulator, "simulator") if isinstance(simulator, str) else simulator
+
+
+def _takes_keyword(function: Any) -> bool:
+    """Raises if it cannot be called with a seed alone."""
+    signature = inspect.signature(function)
+    try:
+        signature.bind(seed=0)
+    except TypeError:
+        try:
+            signature.bind(0)
+        except TypeError as error:
+            raise TypeError(f"a simulator is called with a seed alone: {error}") from None
+        return False
+    return True
+
+
+def _is_pair(value: Any) -> bool:
+    return isinstance(value, (tuple, list)) and len(value) == 2
+
+
+def seed_of(seed: int, number: int) -> int:
+    """The seed of a suite's data set. Many generators refuse more than 31 bits."""
+    return int(digest(f"suite {seed} {number}", 4), 16) >> 1
+
+
+def _from_pairs(pairs: Any, options: Mapping[str, Any]) -> list[Source]:
+    if not isinstance(pairs, Iterable) or isinstance(pairs, np.ndarray):
+        raise TypeError(f"source must be {_FORMS}, got {type(pairs).__name__}")
+    sources: list[Source] = []
+    for name, pair in pairs.items() if isinstance(pairs, Mapping) else enumerate(pairs):
+        if not _is_pair(pair):
+            raise TypeError(
+                f"source must be {_FORMS}, but its item {name!r} is no pair; "
+                "for one data set, use audit(X, graph)"
+            )
+        if all(isinstance(one, (str, os.PathLike)) for one in pair):
+            sources.append(OnDisk(str(name), Path(pair[0]), Path(pair[1]), options))
+        else:
+            sources.append(InMemory(str(name), *pair))
+    return sources
+
+
+def _from_path(path: Path, options: Mapping[str, Any]) -> list[Source]:
+    if not path.exists():
+        raise FileNotFoundError(f"there is no folder or file {path}")
+    if not path.is_dir() and path.suffix.lower() != ".toml":
+        raise ValueError(f"{path} is neither a folder nor a TOML file; audit takes one data set")
+    return [
+        OnDisk(*files)
+        for files in (files_in_folder if path.is_dir() else files_in_list)(path, options)
+    ]
+
+
+def is_simulator(source: Any) -> bool:
+    is_named = isinstance(source, str) and ":" in source and is_learner(source)
+    return callable(source) or (is_named and not os.path.exists(source))
+
+
+def suite_sources(
+    source: Any, repetitions: int, seed: int, options: Mapping[str, Any]
+) -> list[Source]:
+    """`options` are for reading files."""
+    if unknown := options.keys() - READ_OPTIONS:
+        raise ValueError(
+            f"read_options has {min(unknown)!r}; its keys are {', '.join(READ_OPTIONS)}"
+        )
+    if is_simulator(source):
+        _takes_keyword(_as_function(source))
+        return [Simulated(f"seed {seed_of(seed, number)}", source) for number in range(repetitions)]
+    is_path = isinstance(source, (str, os.PathLike))
+    sources = _from_path(Path(source), options) if is_path else _from_pairs(source, options)
+    if not sources:
+        raise ValueError("the suite has no data set")
+    if len(names := {one.name for one in sources}) < len(sources):
+        repeated = next(name for name in names if sum(one.name == name for one in sources) > 1)
+        raise ValueError(
+            f"the suite has {repeated!r} more than once; give each data set a name of its own"
+        )
+    return sources
