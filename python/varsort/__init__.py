@@ -33,7 +33,10 @@ if TYPE_CHECKING:
     from ._metrics import sid as sid
     from ._report.audit import Audit as Audit
     from ._report.audit import audit as audit
-    from ._report.audit import read_audit as read_audit
+    from ._report.stored import read_audit as read_audit
+    from ._report.suite import SuiteAudit as SuiteAudit
+    from ._report.suite import audit_suite as audit_suite
+    from ._rescale import rescale as rescale
     from ._simulate import Model as Model
     from ._simulate import linear_model as linear_model
     from ._simulate import random_dag as random_dag
@@ -53,7 +56,10 @@ __version__ = "0.2.0"
 
 # Each module loads on first use, which keeps the import as quick as NumPy's.
 _EXPORTS = {
-    "_report.audit": ["Audit", "audit", "read_audit"],
+    "_report.audit": ["Audit", "audit"],
+    "_report.suite": ["SuiteAudit", "audit_suite"],
+    "_report.stored": ["read_audit"],
+    "_rescale": ["rescale"],
     "_files.data": ["read_data", "write_data"],
     "_files.graphs": ["read_graph", "write_graph"],
     "_sweep.store": ["read_results"],

@@ -1,99 +1,58 @@
-"""The audit as users get it: its record, with every way to show and store it."""
+"""The audit of one data set, as users get it."""
 
 from __future__ import annotations
 
-import json
-from dataclasses import asdict
 from typing import Any
 
-from .._arguments import Seed
-from .._audit.records import AuditRecord, Finding, Result
-from .._audit.run import examine
-from .._files.paths import PathLike, reading, write_text
+from .._arguments import Seed, as_flag, as_seed
+from .._audit.records import AuditRecord
+from .._audit.run import as_entrants, check_entrants, conclude, gather
 from .._run import Progress, Run
-from . import audit_tables as tables
+from .outputs import Outputs
+from .stored import as_fields
 
-FORMAT_VERSION = 1
 
-
-class Audit(AuditRecord):
-    """What `audit` found. Print it for a table. Figures that are undefined are None.
+class Audit(Outputs, AuditRecord):
+    """What `audit` found. Print it for the report. Figures that are undefined are None.
 
     Attributes
     ----------
-    varsortability, cev_sortability : float or None
-    varsortability_interval : [low, high] or None
-        The 95% bootstrap interval. None for standardized data and for a covariance.
-    measure : str
-        What the sortabilities count.
-    gameable, too_small : bool
+    gameable : bool or None
+        None where these data cannot tell.
+    gameability : float or None
+        From 0 to 1: the gain of the best game.
+    best_game : result or None
+        The bar to beat.
     verdict : list of str
     findings : dict
-        For "scale", "r2", "relatives" and "column_order": ``sortability``, ``p_value``,
-        ``p_adjusted``, ``significant``, ``baseline``, ``beats_random``, ``gameable``, ``note``.
+        For "scale", "column_order" and each other score that is a game: ``sortability``,
+        ``p_value``, ``p_adjusted``, ``significant``, ``edge_sortability``, ``p_edges``,
+        ``baseline``, ``beats_random``, ``gain``, ``gain_standardized``, ``gameable``, ``cause``,
+        ``remedy``, ``note``.
     results : list
-        For each method and form of the data: ``method``, ``kind``, ``data``, ``shd``, ``sid``,
-        ``precision``, ``recall``, ``f1``, ``spread``, ``n_runs``, ``note``.
+        For each method and form of the data: ``method``, ``kind``, ``data``, ``shd``,
+        ``shd_cpdag``, ``sid``, ``precision``, ``recall``, ``f1``, ``skeleton_f1``, ``f1_cpdag``,
+        ``auroc``, ``auprc``, ``judged_by``, ``spread``, ``n_runs``, ``note``.
+    leans_on : dict
+        For each of your learners, a list with "scale", "column order", both or neither.
+    varsortability, cev_sortability : float or None
+    varsortability_bounds, varsortability_interval : [low, high] or None
+        95% bounds on the population's varsortability, and the range of 95% of the bootstrap
+        resamples. None for standardized data and for a covariance.
+    measure : str
+        What the sortabilities count.
+    too_small : bool
+        Whether even a perfect sorting could be chance.
+    truth_fits, transpose_fits : bool or None
+    explained : float or None
+        The share of the data's linear dependence that the true graph explains.
+    discrete_columns, missing_codes : list
     """
-
-    def to_dict(self) -> dict[str, Any]:
-        """Everything, as plain values, with a ``format_version``."""
-        return {"format_version": FORMAT_VERSION, **asdict(self)}
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Audit:
         """The inverse of `to_dict`."""
-        fields = dict(stored)
-        version = fields.pop("format_version", None)
-        if version != FORMAT_VERSION:
-            raise ValueError(
-                f"this varsort reads audits of format_version {FORMAT_VERSION}, got {version!r}"
-            )
-        fields["findings"] = {name: Finding(**entry) for name, entry in fields["findings"].items()}
-        fields["results"] = [Result(**entry) for entry in fields["results"]]
-        return cls(**fields)
-
-    def to_json(self, path: PathLike | None = None) -> str:
-        """`to_dict` as JSON, which `read_audit` opens. Like the next three, it saves to `path`."""
-        entries = (
-            f"  {json.dumps(key)}: {json.dumps(value, allow_nan=False)}"
-            for key, value in self.to_dict().items()
-        )
-        return _saved("{\n" + ",\n".join(entries) + "\n}\n", path)
-
-    def to_markdown(self, path: PathLike | None = None) -> str:
-        """The tables and the verdict."""
-        return _saved(tables.markdown(self), path)
-
-    def to_latex(self, path: PathLike | None = None) -> str:
-        """Two ``tabular`` environments, for the booktabs package."""
-        return _saved(tables.latex(self), path)
-
-    def to_html(self, path: PathLike | None = None) -> str:
-        """One self-contained page, with the plots."""
-        from .page import page
-
-        return _saved(page(self), path)
-
-    def plot(self) -> Any:
-        """A Matplotlib figure with all the plots of `varsort.plot` for this audit."""
-        from .audit_plots import overview
-
-        return overview(self)
-
-    def __repr__(self) -> str:
-        return tables.terminal(self)
-
-    def _repr_html_(self) -> str:
-        from .page import fragment
-
-        return fragment(self)
-
-
-def _saved(text: str, path: PathLike | None) -> str:
-    if path is not None:
-        write_text(path, text)
-    return text
+        return cls(**as_fields(stored))
 
 
 def audit(
@@ -112,12 +71,12 @@ def audit(
     ----------
     X : (n, d) data or Covariance
     graph : Graph or any graph input
-        The truth. If it is cyclic, the audit uses what is defined.
+        The truth. If it is cyclic or a CPDAG, the audit uses what is defined.
     learners : learners, or a mapping from labels to them, optional
         A learner is a name, a function, "module:function", an estimator, or a table with ``name``
-        and options. It runs, seeded, on a copy of the raw and then of the standardized data. If it
-        fails, that is reported and the rest go on. A label may also map to a finished estimate:
-        any graph input, or a file's path.
+        and options. It runs, seeded, on copies of the data: raw, standardized, with the scale
+        reversed and with the columns shuffled. If it fails, that is reported and the rest go on. A
+        label may also map to a finished estimate: any graph input, or a file's path.
     notears : bool, optional
         By default NOTEARS runs up to 100 nodes, for at most 10 seconds on each form of the data.
         True lifts both limits, and False leaves it out.
@@ -127,11 +86,9 @@ def audit(
     -------
     Audit
     """
+    entrants, seed = as_entrants(learners), as_seed(seed)
+    notears = None if notears is None else as_flag("notears", notears)
+    check_entrants(entrants)
     with Run(n_threads, progress) as run:
-        return Audit(**vars(examine(X, graph, learners, notears, seed, run)))
-
-
-def read_audit(path: PathLike) -> Audit:
-    """Open an audit that `Audit.to_json` or ``varsort audit --json`` wrote."""
-    with reading(path) as file:
-        return Audit.from_dict(json.loads(file.read_bytes()))
+        evidence, _ = gather(X, graph, entrants, notears, (seed, seed), run)
+        return Audit(**vars(conclude(evidence)))

@@ -9,7 +9,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
-from .._audit.records import AuditRecord
+from .._audit.records import Record
 from . import audit_tables as tables
 
 _TEMPLATES = Environment(
@@ -20,15 +20,15 @@ _TEMPLATES = Environment(
 )
 
 
-def _render(template: str, audit: AuditRecord, **more: Any) -> str:
+def _render(template: str, audit: Record, **more: Any) -> str:
     return _TEMPLATES.get_template(template).render(audit=audit, tables=tables, **more)
 
 
-def fragment(audit: AuditRecord) -> str:
+def fragment(audit: Record) -> str:
     return _render("fragment.html", audit)
 
 
-def page(audit: AuditRecord) -> str:
+def page(audit: Record) -> str:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 

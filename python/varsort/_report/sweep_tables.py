@@ -18,9 +18,12 @@ def _label(row: dict[str, Any], name: str) -> str:
 
 def _mean(row: dict[str, Any], metric: Metric) -> str:
     digits, spread = 1 if metric.is_count else 2, row.get(f"{metric.name}_sd", math.nan)
-    return figure(row[metric.name], digits) + (
-        "" if math.isnan(spread) else f" ± {spread:.{digits}f}"
-    )
+    text = figure(row[metric.name], digits)
+    if not math.isnan(spread):
+        text += f" ± {spread:.{digits}f}"
+    n_runs = row[f"{metric.name}_runs"]
+    is_partial = n_runs < row["ok"] and not math.isnan(row[metric.name])
+    return f"{text} (of {n_runs})" if is_partial else text
 
 
 def summary_table(results: Any) -> TextTable:

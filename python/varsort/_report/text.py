@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
 from tabulate import tabulate
@@ -12,6 +13,7 @@ from tabulate import tabulate
 from .._text import printable
 
 UNDEFINED = "–"
+_LEAST_LABEL = 16
 _LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -24,12 +26,16 @@ _LATEX = {
     "²": "$^2$",
     "±": r"$\pm$",
     "–": "--",
+    '"': "''",
 } | {mark: "\\" + mark for mark in "&%$#_{}"}
 
 
 def figure(value: float | None, digits: int, style: str = "f") -> str:
     """A number for a table. None and NaN are undefined."""
-    return UNDEFINED if value is None or math.isnan(value) else f"{value:.{digits}{style}}"
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    text = f"{value:.{digits}{style}}"
+    return text.removeprefix("-") if float(text) == 0 else text
 
 
 def markdown_text(text: str) -> str:
@@ -39,7 +45,8 @@ def markdown_text(text: str) -> str:
 
 
 def latex_text(text: str) -> str:
-    return "".join(_LATEX.get(char, char) for char in printable(text))
+    escaped = "".join(_LATEX.get(char, char) for char in printable(text))
+    return re.sub(r"(?<!\S)'+(?=\S)", lambda quotes: "`" * len(quotes[0]), escaped)
 
 
 class TextTable(NamedTuple):
@@ -60,8 +67,18 @@ class TextTable(NamedTuple):
             colalign=aligned if rows else None,
         )
 
-    def terminal(self) -> str:
-        return self._render("simple", printable)
+    def terminal(self, width: int | None = None) -> str:
+        """To fit a `width`, the first column is wrapped."""
+        text = self._render("simple", printable)
+        rule = text.split("\n")[1]
+        if width is None or len(rule) <= width:
+            return text
+        room = max(len(rule.split()[0]) - (len(rule) - width), _LEAST_LABEL)
+        blank, rows = [""] * (len(self.headers) - 1), []
+        for label, *cells in self.rows:
+            first, *others = wrap(printable(label), room) or [""]
+            rows += [[first, *cells], *([line, *blank] for line in others)]
+        return self._replace(rows=rows)._render("simple", printable)
 
     def markdown(self) -> str:
         return self._render("pipe", markdown_text)
