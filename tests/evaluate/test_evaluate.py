@@ -3,6 +3,7 @@
 import inspect
 import os
 import random
+import re
 import subprocess
 import sys
 from functools import partial
@@ -154,7 +155,7 @@ def test_the_command_line_takes_the_same_learners(tmp_path, capsys):
         assert main(["learn", words[0], data, "-o", estimate, *words[1:]]) == 0
         assert varsort.shd(varsort.read_graph(graph), varsort.read_graph(estimate)) == 0
     assert main(["audit", data, graph, "--learner", "pc"]) == 0
-    assert "pc does not beat" in capsys.readouterr().out
+    assert re.search("- pc .* the best game", capsys.readouterr().out)
     assert main(["learn", "pc", data, "--option", "alfa=1"]) == 1
     assert "alpha" in capsys.readouterr().err
 

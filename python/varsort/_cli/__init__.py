@@ -11,7 +11,7 @@ import warnings
 from typing import Any
 
 from .. import __version__
-from . import audit, benchmark, learn, reproduce, score, simulate
+from . import audit, benchmark, learn, reproduce, score, simulate, sortability
 from .options import Parser
 
 
@@ -33,6 +33,7 @@ def build_parser(words: list[str]) -> Parser:
     parser.add_argument("--version", action="version", version=f"varsort {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     audit.add_to(commands)
+    sortability.add_to(commands)
     simulate.add_to(commands)
     # Its options come from the table of learners, which only it should wait for.
     learn.add_to(commands, words)

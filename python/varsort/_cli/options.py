@@ -96,15 +96,20 @@ _GRAPH_FLAGS = {
 }
 
 
-def load_graph(path: Any, options: argparse.Namespace, nodes: Any, role: str) -> Any:
+def graph_options(options: argparse.Namespace, role: str) -> dict[str, Any]:
     """`role` is "estimate", "truth", or "only" for a truth without estimates."""
-    from .._files.graphs import read_graph
-
     chosen = {}
     for option, flags in _GRAPH_FLAGS.items():
         of_estimate, of_truth = (getattr(options, flag.replace("-", "_")) for flag in flags)
         is_estimate = role == "estimate" or (role == "only" and of_truth is None)
         chosen[option] = of_estimate if is_estimate else of_truth
+    return chosen
+
+
+def load_graph(path: Any, options: argparse.Namespace, nodes: Any, role: str) -> Any:
+    from .._files.graphs import read_graph
+
+    chosen = graph_options(options, role)
     try:
         return read_graph(path, nodes=nodes, decimal=options.decimal, **chosen)
     except ValueError as error:
