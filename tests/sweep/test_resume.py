@@ -68,10 +68,13 @@ def test_other_results_are_never_touched(tmp_path):
 def test_stored_results_open_whole_and_resume(tmp_path):
     path = shutil.copy(TESTS / "stored" / "results_v1.csv", tmp_path)
     stored, before = read_results(path), Path(path).read_bytes()
-    assert stored.shape == pd.read_csv(path).shape == (24, 36)
+    assert pd.read_csv(path).shape == (24, 36)
+    assert len(stored) == 24
+    newer = ["f1_cpdag", "auroc", "auprc"]
+    assert set(stored) - set(pd.read_csv(path)) == set(newer)
     with pytest.warns(UserWarning, match="keeps 24 rows made with varsort 0.1.0"):
         assert_same_rows(benchmark(SMALL, output=path), stored)
-    assert_same_rows(benchmark(SMALL), stored)
+    assert_same_rows(benchmark(SMALL).drop(columns=newer), stored.drop(columns=newer))
     assert Path(path).read_bytes() == before
     assert len(varsort.plot.benchmark(path, figure=Figure()).axes) == 4
 

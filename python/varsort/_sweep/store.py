@@ -211,4 +211,5 @@ def read_results(path: PathLike) -> Any:
     for column in COLUMNS:
         if column not in frame:
             frame[column] = SETTING_DEFAULTS.get(column, float("nan"))
-    return frame
+    # An older file has its new columns at the end.
+    return frame[[*COLUMNS, *(column for column in frame if column not in COLUMNS)]]
