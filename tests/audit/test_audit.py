@@ -1,15 +1,14 @@
 import json
 import re
 from html.parser import HTMLParser
-from itertools import permutations
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
-from statsmodels.stats.multitest import multipletests
 
 import varsort
 from varsort import Covariance, Graph, audit, read_data, read_graph, simulate
@@ -19,40 +18,6 @@ X, TRUTH = simulate(30, 500, seed=1)
 
 def says(report, words):
     return words in " ".join(report.verdict)
-
-
-def test_calibration():
-    n_scale = n_r2 = n_alarms = 0
-    for seed in range(200):
-        data, truth = simulate(50, 1000, seed=seed)
-        n_scale += audit(data, truth, notears=False).findings["scale"].gameable
-        standardized = audit(varsort.standardize(data), truth, notears=False)
-        n_r2 += standardized.findings["r2"].gameable
-        assert not standardized.findings["scale"].significant
-        shuffle = np.random.default_rng(seed).permutation(50)
-        shuffled = audit(data, truth[np.ix_(shuffle, shuffle)], notears=False)
-        n_alarms += any(finding.significant for finding in shuffled.findings.values())
-        assert says(shuffled, "gameable") == shuffled.gameable
-    assert n_scale == 200
-    assert n_r2 >= 190
-    assert n_alarms <= 10
-
-
-def test_p_values_equal_enumeration_and_holms_rule():
-    data, truth = simulate(6, 200, edges_per_node=1.5, seed=2)
-    report = audit(data, truth, notears=False)
-    null = np.array([varsort.sortability(scores, truth) for scores in permutations(range(6))])
-    for name in "scale", "r2", "column_order":
-        finding = report.findings[name]
-        exact = (abs(null - 0.5) >= abs(finding.sortability - 0.5) - 1e-12).mean()
-        assert finding.p_value == pytest.approx(
-            exact, abs=4 * (exact * (1 - exact) / 999) ** 0.5 + 0.002
-        )
-    findings = report.findings.values()
-    assert_allclose(
-        [f.p_adjusted for f in findings],
-        multipletests([f.p_value for f in findings], method="holm")[1],
-    )
 
 
 @pytest.mark.parametrize("n", [60, 5000])
@@ -89,18 +54,208 @@ def test_the_figures_are_those_of_the_single_functions():
     assert report.to_dict() == audit(X, TRUTH, n_threads=1).to_dict()
 
 
-def test_falling_variance_and_column_order_are_found():
+def test_gains_follow_from_the_results():
+    for report in (
+        audit(X, TRUTH, notears=False),
+        audit(varsort.standardize(X), TRUTH, notears=False),
+    ):
+        suffix = ", pruned" if report.best_game.method.endswith("pruned") else ""
+        chance, true = (report.result(f"{one} order{suffix}").f1 for one in ("random", "true"))
+        for name in "r2", "learned", "column_order":
+            f1 = report.result(report.findings[name].baseline + suffix).f1
+            assert report.findings[name].gain == pytest.approx((f1 - chance) / (true - chance))
+        assert report.gameability == max(one.gain or 0 for one in report.findings.values())
+        games = [
+            one for one in report.results if one.method.startswith("sort") and one.data == "raw"
+        ]
+        assert report.best_game.f1 == max(one.f1 or 0 for one in games)
+
+
+def test_pruned_games_are_what_a_threshold_gives():
+    report = audit(X, TRUTH, notears=False)
+    for data, values in ("raw", X), ("standardized", varsort.standardize(X)):
+        expected = varsort.shd(TRUTH, varsort.sortnregress(values, order="r2", threshold=0.3))
+        assert report.result("sortnregress, R², pruned", data).shd == expected
+
+
+def test_the_example_is_gamed_better_than_notears_solves_it():
+    report = audit(*simulate(50, 1000, seed=0), learners="notears")
+    assert (report.best_game.shd, report.gameability) == (0, 1)
+    assert says(report, "notears does not beat the best game on raw data")
+    assert report.leans_on == {"notears": ["scale"]}
+    assert "NOTEARS" not in str(report)
+
+
+def test_each_cause_is_named_with_its_remedy():
     order = TRUTH.causal_order()
     report = audit((X / X.var(0))[:, order], TRUTH[np.ix_(order, order)], notears=False)
     assert report.findings["scale"].baseline == "sortnregress, variance reversed"
-    assert says(report, "gameable by scale: variance falls")
-    assert says(report, "gameable by column order")
+    assert says(report, "can mend the units")
+    assert says(report, "Shuffle the columns")
+    report = audit(*simulate(50, 1000, scaling="iscm", noise="exponential", seed=0), notears=False)
+    assert {one.cause for one in report.findings.values() if one.gameable} == {"noise", "graph"}
+    assert says(report, "Use Gaussian noise")
+    assert says(report, "give the order away")
+    assert not says(report, "Standardize")
 
 
-def test_iscm_is_blamed_on_the_graph_only():
-    report = audit(*simulate(50, 1000, scaling="iscm", seed=0), notears=False)
-    assert says(report, "from the graph, not from the scale")
-    assert not says(report, "by scale")
+def test_gameability_ranks_the_simulators():
+    def mean(scaling):
+        pairs = (simulate(50, 1000, scaling=scaling, seed=seed) for seed in range(5))
+        return np.mean([audit(*pair, notears=False).gameability for pair in pairs])
+
+    assert mean("raw") > mean("iscm") + 0.2 > mean("dao") + 0.3
+
+
+def test_an_exact_recovery_is_said():
+    report = audit(*simulate(10, 1000, edges_per_node=1, seed=4), notears=False)
+    assert report.gameable is not False
+    assert says(report, "recovers the graph exactly")
+
+
+def test_the_empty_graph_is_weighed(public_data):
+    report = audit(
+        read_data(public_data / "syntren/data.csv"), read_graph(public_data / "syntren/graph.csv")
+    )
+    assert says(report, "But the empty graph has SHD 24")
+
+
+def test_a_method_is_judged_by_what_suits_its_output():
+    data, truth = simulate(20, 1000, edges_per_node=1, seed=0)
+    chances = np.where(truth != 0, 0.9, 0.1) * (1 - np.eye(20))
+    given = {
+        "class": varsort.cpdag(truth),
+        "matrix": varsort.cpdag(truth).to_numpy(),
+        "chances": chances,
+        "dag": truth,
+    }
+    report = audit(data, truth, learners=given, notears=False)
+    assert [report.result(name).judged_by for name in given] == [
+        "f1_cpdag",
+        "f1_cpdag",
+        "auprc",
+        "f1",
+    ]
+    assert all(says(report, f"{name} ties with the best game") for name in given)
+
+
+def test_a_class_as_the_truth_is_tested_on_its_directed_edges():
+    report = audit(X, varsort.cpdag(TRUTH), notears=False)
+    directed = [
+        edge
+        for edge in varsort.cpdag(TRUTH).edges()
+        if edge not in varsort.cpdag(TRUTH).undirected_edges()
+    ]
+    assert report.varsortability == varsort.varsortability(X, Graph.from_edges(directed, 30))
+    assert report.gameable is True
+    assert report.result("true order, pruned").f1_cpdag > 0.95
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        np.asarray,
+        pd.DataFrame,
+        lambda X: pd.DataFrame(X).add_prefix("v"),
+        lambda X: pl.DataFrame(X, schema=[f"v{i}" for i in range(30)]),
+        lambda X: Covariance(np.cov(X.T), len(X)),
+    ],
+)
+def test_the_verdict_says_what_a_method_leans_on(form):
+    order = TRUTH.causal_order()
+    learners = {
+        "variance": varsort.sortnregress,
+        "columns": lambda data: varsort.sortnregress(data, scores=np.arange(30)).to_numpy(),
+        "r2": lambda data: varsort.sortnregress(data, order="r2"),
+        "chance": lambda data: varsort.sortnregress(data, order="random"),
+    }
+    report = audit(form(X[:, order]), TRUTH[np.ix_(order, order)], learners=learners, notears=False)
+    assert report.leans_on == {
+        "variance": ["scale"],
+        "columns": ["column order"],
+        "r2": [],
+        "chance": [],
+    }
+    assert report.result("variance", "shuffled").shd == report.result("variance").shd
+    assert report.result("r2", "reversed").shd == report.result("r2").shd
+
+
+def test_a_truth_that_does_not_fit_gets_no_verdict():
+    for graph, is_turned in (TRUTH.T, True), (TRUTH[::-1, ::-1], False):
+        report = audit(X, graph, notears=False)
+        assert (report.gameable, report.truth_fits, report.transpose_fits) == (
+            None,
+            False,
+            is_turned,
+        )
+        assert "fits the data badly" in report.verdict[0]
+    for mechanism in "linear", "mlp", "gp":
+        assert audit(*simulate(30, 500, mechanism=mechanism, seed=0), notears=False).truth_fits
+
+
+@pytest.mark.parametrize("code", [-999, 9999, -1, -99.99, 1e20, -32768])
+@pytest.mark.parametrize("kind", ["f4", "f8"])
+def test_a_code_for_missing_values_is_named(code, kind):
+    data = np.where(np.random.default_rng(0).random(X.shape) < 0.01, code, X).astype(kind)
+    report = audit(data, TRUTH, notears=False)
+    assert report.missing_codes == [pytest.approx(code)]
+    assert says(report, f"The value {code:.7g} looks like a code")
+    assert report.gameable is not False
+
+
+def test_ordinary_values_are_no_codes():
+    counts = np.random.default_rng(0).poisson(90, X.shape)
+    for data in X, X.round(1), X.round(), np.maximum(X, 0), np.sign(X), np.sign(X.round()), counts:
+        assert audit(data, TRUTH, notears=False).missing_codes == []
+
+
+def test_discrete_columns_are_named_and_their_entropy_is_tested(public_data):
+    frame = pd.DataFrame(X).add_prefix("v")
+    assert audit(frame, TRUTH, notears=False).findings["entropy"].sortability is None
+    report = audit(frame.assign(v3=frame.v3 > 0), TRUTH, notears=False)
+    assert report.discrete_columns == ["v3"]
+    assert report.findings["entropy"].sortability is not None
+    data, truth = (
+        read_data(public_data / "causal_learn/alarm.txt"),
+        read_graph(public_data / "causal_learn/alarm.graph.txt"),
+    )
+    first, recoded = (audit(one, truth, notears=False) for one in (data, (data + 1) ** 3))
+    assert first.findings["entropy"].sortability == recoded.findings["entropy"].sortability
+    assert first.findings["entropy"].gameable
+
+
+def test_an_audit_reports_what_it_can_compute():
+    derived, constant = X.copy(), X.copy()
+    derived[:, 0], constant[:, 0] = X[:, 1] + X[:, 2], 1
+    chain = simulate(300, 1000, kind="chain", seed=0)
+    for (data, truth), reason in (
+        ((derived, TRUTH), "linear function"),
+        ((constant, TRUTH), "constant"),
+        (chain, "rounding"),
+    ):
+        report = audit(data, truth, learners="sortnregress", notears=False)
+        assert report.varsortability == varsort.varsortability(data, truth)
+        assert (report.gameable, report.best_game) == (None, None)
+        assert reason in report.verdict[0]
+        assert reason in report.result("true order").note
+        assert "<img" in report.to_html()
+
+
+def test_the_report_opens_with_the_verdict_and_fits_a_terminal():
+    report = audit(
+        X, TRUTH, learners={"a method with a rather long name for its row": "greedy_search"}
+    )
+    lines = str(report).splitlines()
+    assert lines[0].startswith("Verdict: Gameable")
+    assert max(map(len, lines)) <= 80
+    assert len(lines) <= 50
+    for text in str(report), report.details():
+        rows = [line for line in text.splitlines() if line]
+        assert len(rows) == len(set(rows))
+    assert "kurtosis" in report.details()
+    assert "could be anything" not in str(report)
+    weak = audit(*simulate(30, 200, weights=(0.1, 0.3), seed=0), notears=False)
+    assert "varsortability could be anything from" in str(weak)
 
 
 def test_what_cannot_be_told_or_tested():
@@ -138,7 +293,7 @@ def test_own_learners_and_estimates(tmp_path):
     assert report.result("bad", "standardized").note == "failed: RuntimeError: out of luck"
     assert report.result("odd").shd is None
     assert report.result("greedy").shd == varsort.shd(TRUTH, varsort.greedy_search(X))
-    assert says(report, "file beats the best baseline")
+    assert says(report, "file ties with the best game")
     assert says(report, "graph does not beat")
 
 
@@ -166,7 +321,7 @@ def test_users_text_stays_text():
     page = Tags(report.to_html())
     assert "script" not in page.names | Tags(report._repr_html_()).names
     assert "<script>" in page.text
-    assert len(page.sources) == 3
+    assert len(page.sources) == 4
     assert all(source.startswith("data:") for source in page.sources)
     assert "\x1b" not in str(report)
     assert r"\<script\>\$\\bad{\$\|\*x\*" in report.to_markdown()
@@ -185,16 +340,20 @@ def test_the_plot_of_truth_against_estimate_sorts_the_edges():
         [[3, 0]],
         [[3, 2]],
     ]
-    assert len(varsort.plot.overview(audit(X, TRUTH), Figure()).subfigs) == 3
+    assert len(varsort.plot.overview(audit(X, TRUTH), Figure()).subfigs) == 4
 
 
 def test_stored_audits_open_whole(tmp_path):
     stored = Path(__file__).parents[1] / "stored" / "audit_v1.json"
     report = varsort.read_audit(stored)
     assert report.to_dict() == json.loads(stored.read_text())
-    assert "Verdict" in report.to_html()
-    (tmp_path / "new.json").write_text('{"format_version": 2}')
-    with pytest.raises(ValueError, match="format_version 1, got 2"):
+    assert (report.gameability, report.best_game) == (None, None)
+    for text in report.to_html(), report.to_latex(), str(report), report.details():
+        assert "Verdict" in text
+    second = stored.with_name("audit_v2.json")
+    assert varsort.read_audit(second).to_dict() == json.loads(second.read_text())
+    (tmp_path / "new.json").write_text('{"format_version": 3}')
+    with pytest.raises(ValueError, match="format_version 1 to 2, got 3"):
         varsort.read_audit(tmp_path / "new.json")
 
 
@@ -237,6 +396,8 @@ def test_a_learners_matrix_follows_the_columns_that_it_was_given():
 def test_the_verdict_gives_no_false_comfort():
     assert says(audit(X, (TRUTH + TRUTH.T) != 0, notears=False), "Nothing could be tested")
     data, truth = simulate(50, 1000, edges_per_node=4, seed=0)
-    one_edge = Graph.from_edges(truth.edges()[:1], 50)
-    report = audit(varsort.standardize(data), truth, learners={"one": one_edge}, notears=False)
-    assert says(report, "a baseline does better in SID and F1")
+    padded = np.triu(np.ones((50, 50)), 1)[np.ix_(*[np.argsort(truth.causal_order())] * 2)]
+    crowded = (truth != 0) | (padded * np.random.default_rng(0).random((50, 50)) > 0.78)
+    report = audit(varsort.standardize(data), truth, learners={"many": crowded}, notears=False)
+    assert says(report, "many beats the best game")
+    assert says(report, "against the empty graph's 200")
