@@ -14,7 +14,7 @@ from scipy import sparse
 import varsort
 
 from .notears_baseline import data_set
-from .reference import continuous, metrics, regression, simulate, sortability
+from .reference import continuous, metrics, regression, scores, simulate, sortability
 
 
 @dataclass
@@ -214,12 +214,21 @@ def covariance():
 def score_sortability(score):
     X, graph = data(1000, 2000)
     W, ours = graph.to_numpy(), getattr(varsort, f"{score}_sortability")
-    scores, inputs = getattr(sortability, f"{score}_scores"), (X, W) if score == "cev" else (X,)
+    theirs, inputs = getattr(sortability, f"{score}_scores"), (X, W) if score == "cev" else (X,)
     rivals = {
         "X.T @ X": Rival(lambda: X.T @ X, 1 / 2 if score == "r2" else None),
-        "reference": Rival(lambda: sortability.sortability(scores(*inputs), W), None, True),
+        "reference": Rival(lambda: sortability.sortability(theirs(*inputs), W), None, True),
     }
     return Workload(lambda: ours(X, graph, n_threads=1), rivals)
+
+
+def game_score(name, d):
+    X = data(d, 2000, noise="gumbel")[0]
+    X = X.round() if name == "entropy" else X
+    rivals = {"X.T @ X": Rival(lambda: X.T @ X)}
+    if name != "precision" or d <= 200:  # Its reference takes d inverses.
+        rivals["reference"] = Rival(lambda: getattr(scores, name)(X), None, True)
+    return Workload(lambda: varsort.node_scores(X, name, n_threads=1), rivals)
 
 
 def chains():
@@ -237,6 +246,21 @@ def audit_small():
         lambda: varsort.audit(X, graph, notears=False, n_threads=1),
         {"one CausalDisco sortnregress": rival},
     )
+
+
+def suite(n_threads):
+    pairs = [data(50, 1000, seed) for seed in range(40)]
+
+    def run(n_threads):
+        return varsort.audit_suite(pairs, notears=False, n_threads=n_threads)
+
+    rivals = {"one thread": Rival(lambda: run(1), 1.8)}
+    if n_threads == 1:
+        each = Rival(
+            lambda: [varsort.audit(*pair, notears=False, n_threads=1) for pair in pairs], 1 / 1.2
+        )
+        rivals = {"its audits": each}
+    return Workload(lambda: run(n_threads), rivals)
 
 
 def audit_large():
@@ -266,6 +290,13 @@ WORKLOADS = {
     "sortnregress d=10000 n=20000": lambda: sortnregress_large(10_000, 20_000),
     "audit d=50 n=1000, NOTEARS aside": audit_small,
     "audit d=2000 n=5000": audit_large,
+    "audit_suite of 40, d=50, NOTEARS aside": lambda: suite(1),
+    "audit_suite of 40, d=50, NOTEARS aside, two threads": lambda: suite(2),
+    **{
+        f"node_scores {name} d={d} n=2000": lambda name=name, d=d: game_score(name, d)
+        for name in scores.GAMES
+        for d in (50, 1000)
+    },
     "notears l2 d=20": notears,
     **{
         f"notears {loss} d=20": lambda loss=loss: notears_generalized(loss)
