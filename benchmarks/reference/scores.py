@@ -42,6 +42,8 @@ def _correlations(X):
     """The absolute plain and partial correlations off the diagonal, and the precision matrix."""
     plain, others = np.corrcoef(X.T), 1 - np.eye(X.shape[1])
     inverse = np.linalg.inv(plain)
+    # Two nodes often share their largest correlation, which rounding must not tell apart.
+    plain, inverse = (plain + plain.T) / 2, (inverse + inverse.T) / 2
     scales = np.sqrt(np.diag(inverse))
     return abs(plain) * others, abs(inverse) / np.outer(scales, scales) * others, inverse
 
@@ -81,8 +83,7 @@ def feature_ranks(X):
         coefficients.sum(1),
         coefficients.sum(0),
     ]
-    # Two nodes often share their largest correlation, which rounding must not tell apart.
-    return (stats.rankdata(np.round(features, 11), axis=1).T - 0.5) / d - 0.5
+    return (stats.rankdata(features, axis=1).T - 0.5) / d - 0.5
 
 
 def learned(X):

@@ -25,6 +25,8 @@ def holm(p_values: Sequence[float], weights: Sequence[float] | None = None) -> l
 
 def pooled(draws: Sequence[NDArray[np.float64]]) -> NDArray[np.float64]:
     """The mean over data sets of each chance draw that all of them have."""
+    if len(draws) == 1:
+        return draws[0]
     count = min(map(len, draws))
     return np.asarray(np.mean([one[:count] for one in draws], axis=0))
 

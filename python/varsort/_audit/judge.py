@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
@@ -22,21 +23,30 @@ _UNITS_GAIN = 0.1
 _ONE_SIDED_MARGIN = 1.645
 
 
+class Yardsticks:
+    """The F1 of true and of random orders on some data sets, under one pruning."""
+
+    def __init__(self, sheets: Sequence[Sheet], estimate: int, column: int) -> None:
+        true = [sheet.true[:, estimate, column] for sheet in sheets if sheet.true is not None]
+        random = [sheet.random[:, estimate, column] for sheet in sheets if sheet.random is not None]
+        self.chance = np.array([draws.mean() for draws in random])
+        self.true_leads = np.array([draws.mean() for draws in true]) - self.chance
+        self.mean_chance, self.true_lead = float(self.chance.mean()), float(self.true_leads.mean())
+        #: Of each random order, as a mean over the data sets, and how far those vary.
+        self.random = pooled(random)
+        self.luck = float(self.random.std(ddof=1))
+
+
 class Scores(NamedTuple):
-    """The F1s behind one game's gain, on the data sets that have them all."""
+    """One game's F1 on the data sets where it has one."""
 
-    places: list[int]
-    game: NDArray[np.float64]
-    true: NDArray[np.float64]
-    #: For each data set, that of each random order.
-    random: list[NDArray[np.float64]]
-
-    def leads(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        chance = np.array([draws.mean() for draws in self.random])
-        return self.game - chance, self.true - chance
+    places: tuple[int, ...]
+    game: list[float]
+    mean: float
+    yardsticks: Yardsticks
 
     def gain(self) -> float | None:
-        lead, true_lead = (float(one.mean()) for one in self.leads())
+        lead, true_lead = self.mean - self.yardsticks.mean_chance, self.yardsticks.true_lead
         return min(max(lead / true_lead, -1.0), 1.0) if true_lead >= _LEAST_LEAD else None
 
 
@@ -82,6 +92,8 @@ class Judgement:
         #: How far the F1 of a random order varies.
         self.luck = 0.0
         self._by_chance: dict[str, NDArray[np.float64]] = {}
+        self._tied: set[str] = set()
+        self._yardsticks: dict[tuple[tuple[int, ...], int], Yardsticks] = {}
         self._test_sortabilities()
         self._test_edges()
         #: For each form, the finding of the best game, and the pruning that all gains then use.
@@ -145,6 +157,8 @@ class Judgement:
             self.findings[name].edge_sortability = test.sortability
             self.findings[name].p_edges = p_adjusted
             self._by_chance[name] = test.by_chance
+            if (test.by_chance == 0.5).all():
+                self._tied.add(name)
 
     def _is_too_small(self) -> bool:
         # Column numbers have no ties, so they show what a perfect score could reach.
@@ -156,22 +170,23 @@ class Judgement:
 
     def _is_blind(self, name: str, form: str) -> bool:
         """Whether the score ties every node, so that its order is one more random draw."""
-        by_chance = self._by_chance.get(name)
-        is_tied = by_chance is not None and bool((by_chance == 0.5).all())
-        return is_tied or (name, form) == ("scale", "standardized")
+        return name in self._tied or (name, form) == ("scale", "standardized")
 
     def scores(self, name: str, form: str, estimate: int) -> Scores | None:
-        column, places, game, true, random = COLUMNS[self.judged_by], [], [], [], []
+        column, found = COLUMNS[self.judged_by], {}
         for place, sheet in enumerate(self.sheets):
             play = sheet.play_of(name, form, self.reversals[name])
-            if isinstance(play, str) or sheet.true is None or sheet.random is None:
+            if isinstance(play, str) or sheet.random is None or name in sheet.notes:
                 continue
-            if name not in sheet.notes and not np.isnan(play.figures[estimate, column]):
-                places.append(place)
-                game.append(play.figures[estimate, column])
-                true.append(sheet.true[:, estimate, column].mean())
-                random.append(sheet.random[:, estimate, column])
-        return Scores(places, np.array(game), np.array(true), random) if places else None
+            if not math.isnan(f1 := play.figures.item(estimate, column)):
+                found[place] = f1
+        if not found:
+            return None
+        places, game = tuple(found), list(found.values())
+        if (places, estimate) not in self._yardsticks:
+            sheets = [self.sheets[place] for place in places]
+            self._yardsticks[places, estimate] = Yardsticks(sheets, estimate, column)
+        return Scores(places, game, sum(game) / len(game), self._yardsticks[places, estimate])
 
     def _does_pruning_help(self, form: str) -> bool:
         """Where it harms both yardsticks, an order could gain merely by giving larger weights."""
@@ -197,13 +212,13 @@ class Judgement:
         }
         if not found:
             return None, WHOLE
-        estimate = max(found, key=lambda game: found[game].game.mean())[1]
+        estimate = max(found, key=lambda game: found[game].mean)[1]
         rivals = [game for game in found if game[1] == estimate]
         return max(
             rivals,
             key=lambda game: (
                 found[game].gain() or 0,
-                found[game].game.mean(),
+                found[game].mean,
                 follows_edges(self.findings[game[0]]),
             ),
         )
@@ -219,19 +234,19 @@ class Judgement:
         whole, scores = (self.scores(name, "raw", one) for one in (WHOLE, self.best["raw"][1]))
         if whole is None or scores is None:
             return
-        self.luck = float(pooled(whole.random).std(ddof=1))
+        self.luck = whole.yardsticks.luck
         if self._is_blind(name, "raw"):
             self.upper_gains[name] = 0.0
             return
         # The test leaves out pruning, since that was chosen for the games and not for chance.
-        finding.beats_random = beats_random(float(whole.game.mean()), pooled(whole.random))
+        finding.beats_random = beats_random(whole.mean, whole.yardsticks.random)
         if finding.gain is None:
             return
-        leads, true_leads = scores.leads()
-        luck = pooled(scores.random).std(ddof=1) / true_leads.mean()
-        self.upper_gains[name] = finding.gain + _ONE_SIDED_MARGIN * float(luck)
+        sticks = scores.yardsticks
+        leads, luck = scores.game - sticks.chance, sticks.luck / sticks.true_lead
+        self.upper_gains[name] = finding.gain + _ONE_SIDED_MARGIN * luck
         groups = [self._groups[place] for place in scores.places]
-        if interval := ratio_of_means(leads, true_leads, groups).interval:
+        if interval := ratio_of_means(leads, sticks.true_leads, groups).interval:
             finding.gain_interval = [min(max(end, -1.0), 1.0) for end in interval]
             self.upper_gains[name] = max(self.upper_gains[name], interval[1])
         finding.gameable = (

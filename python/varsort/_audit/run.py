@@ -181,7 +181,7 @@ def _plotted_games(judgement: Judgement) -> dict[str, list[list[int]]]:
     for method, (name, estimate) in shown.items():
         play = name and judgement.sheets[0].play_of(name, "raw", judgement.reversals[name])
         if method and play and not isinstance(play, str):
-            edges[method] = edge_pairs(play.graphs[estimate]._parts.core)
+            edges[method] = play.edges[estimate].T.tolist()
     return edges
 
 

@@ -33,7 +33,8 @@ _LARGE = 500
 class Play(NamedTuple):
     #: A row for each of the three estimates, and a column for each metric. NaN is undefined.
     figures: NDArray[np.float64]
-    graphs: list[Graph]
+    #: Of the whole and the pruned estimate, the sources above the targets. Yardsticks keep none.
+    edges: list[NDArray[np.int32]]
 
 
 class Trend(NamedTuple):
@@ -162,7 +163,11 @@ class Sheet:
         self.add_trends(sorting, lambda graph, options: score.test(moments, graph, options, run))
 
     def _play(
-        self, moments: _core.Moments, orders: list[NDArray[np.int32]], run: CoreRun
+        self,
+        moments: _core.Moments,
+        orders: list[NDArray[np.int32]],
+        run: CoreRun,
+        keeps_edges: bool = True,
     ) -> list[Play | str]:
         truth, plays = self.truth._parts.core, list[Play | str]()
         try:
@@ -177,13 +182,14 @@ class Sheet:
                 complete(compared, truth, graph, AUDITED, run).values() for graph, compared in one
             ]
             figures = np.array(list(map(list, rows)), float)
-            plays.append(Play(figures, [wrap(graph) for graph, _ in one]))
+            graphs = [one[WHOLE][0], one[PRUNED_RAW][0]] if keeps_edges else []
+            plays.append(Play(figures, [np.array(graph.edge_arrays()[:2]) for graph in graphs]))
         return plays
 
     def _figures_of(
         self, moments: _core.Moments, orders: list[NDArray[np.int32]], run: CoreRun
     ) -> NDArray[np.float64] | None:
-        plays = self._play(moments, orders, run)
+        plays = self._play(moments, orders, run, keeps_edges=False)
         self.problem = next((play for play in plays if isinstance(play, str)), None)
         return None if self.problem else np.array([play[0] for play in plays])
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from .. import _core
@@ -72,7 +72,7 @@ def metrics_in(place: str) -> list[Metric]:
 
 
 def measure(
-    truth: _core.Graph, estimate: _core.Graph, metrics: Iterable[Metric], run: CoreRun
+    truth: _core.Graph, estimate: _core.Graph, metrics: Collection[Metric], run: CoreRun
 ) -> dict[str, Any]:
     compared = _core.compare(truth, estimate, run)
     if is_ranking(estimate):
@@ -84,14 +84,13 @@ def complete(
     compared: dict[str, Any],
     truth: _core.Graph,
     estimate: _core.Graph,
-    metrics: Iterable[Metric],
+    metrics: Collection[Metric],
     run: CoreRun,
 ) -> dict[str, Any]:
     """Take each metric from the core's comparison, or else compute it."""
-    figures = {}
-    for metric in metrics:
-        value = compared.get(metric.name)
-        if value is None and metric.compute is not None:
-            value = metric.compute(truth, estimate, run)
-        figures[metric.name] = value
+    figures = {metric.name: compared.get(metric.name) for metric in metrics}
+    if None in figures.values():
+        for metric in metrics:
+            if figures[metric.name] is None and metric.compute is not None:
+                figures[metric.name] = metric.compute(truth, estimate, run)
     return figures

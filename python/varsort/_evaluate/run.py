@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
@@ -145,7 +145,7 @@ def evaluate(
     learner: Learner,
     data_set: DataSet,
     form: str,
-    metrics: Iterable[Metric],
+    metrics: Collection[Metric],
     run_options: Mapping[str, Any],
     *,
     seed: int | None = None,
