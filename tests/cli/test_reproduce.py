@@ -3,7 +3,7 @@ from varsort._cli import main
 
 
 def test_reproduce_writes_tables_and_figures(tmp_path, capsys):
-    parts = ["tables", "learners", "chains", "greedy", "scalings", "sizes"]
+    parts = ["tables", "learners", "chains", "greedy", "scalings", "simulators", "sizes"]
     assert (
         main(
             ["reproduce", *parts, "-o", str(tmp_path), "--repetitions", "1", "--max-nodes", "1000"]

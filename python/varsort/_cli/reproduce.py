@@ -29,7 +29,7 @@ def add_to(commands: Any) -> None:
         "--repetitions",
         type=int,
         metavar="N",
-        help="default: 100 for tables, 3 for sizes, and else 10",
+        help="default: 100 for tables, 20 for simulators, 3 for sizes, and else 10",
     )
     parser.add_argument(
         "--time-limit",

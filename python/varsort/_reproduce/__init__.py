@@ -1,4 +1,4 @@
-"""The experiments of Reisach, Seiler and Weichwald (NeurIPS 2021), and two beyond them."""
+"""The experiments of Reisach, Seiler and Weichwald (NeurIPS 2021), and three beyond them."""
 
 # Each part's function. They load Matplotlib, which the other commands should not wait for.
 PARTS = {
@@ -8,5 +8,6 @@ PARTS = {
     "chains": "chains:along_chains",
     "greedy": "contests:greedy",
     "scalings": "scalings:scalings",
+    "simulators": "simulators:simulators",
     "sizes": "varsortability:sizes",
 }

@@ -1,4 +1,4 @@
-"""Which simulator to trust."""
+"""What each scaling does to the sortabilities."""
 
 from __future__ import annotations
 
