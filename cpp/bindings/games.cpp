@@ -65,6 +65,12 @@ void bind_games(py::module_& module) {
       orders.append(to_array(order));
     return orders;
   });
+  module.def("edge_dependence",
+             [](const Moments& moments, const Graph& graph, Seed seed, const py::tuple& run) {
+               return run_released(run, [&](const Context& context) {
+                 return edge_dependence(moments, graph, seed, context);
+               });
+             });
   py::class_<GraphFit>(module, "GraphFit", py::module_local())
       .def_readonly("given", &GraphFit::given)
       .def_readonly("transposed", &GraphFit::transposed)

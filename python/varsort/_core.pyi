@@ -235,6 +235,7 @@ class GraphFit:
     shuffled: float
     complete: float | None
 
+def edge_dependence(moments: Moments, graph: Graph, seed: int, run: _Run, /) -> float: ...
 def graph_fit(moments: Moments, graph: Graph, seed: int, run: _Run, /) -> GraphFit: ...
 
 class ColumnProfile:

@@ -37,12 +37,18 @@ def require_graph(estimate: _core.Graph) -> None:
         )
 
 
+def without_self_scores(estimate: Any) -> Any:
+    """A matrix with a score for every pair often has one for each node with itself too."""
+    if not isinstance(estimate, np.ndarray) or estimate.ndim != 2 or estimate.dtype.kind != "f":
+        return estimate
+    if not np.diagonal(np.asarray(estimate)).any():
+        return estimate
+    is_diagonal = np.eye(estimate.shape[0], estimate.shape[1], dtype=bool)
+    return np.where(is_diagonal, 0, estimate) if (is_diagonal | (estimate != 0)).all() else estimate
+
+
 def _read_pair(truth: Any, estimate: Any) -> tuple[_core.Graph, _core.Graph, Names | None]:
-    if isinstance(estimate, np.ndarray) and estimate.ndim == 2 and estimate.dtype.kind == "f":
-        is_diagonal = np.eye(len(estimate), estimate.shape[1]) > 0 if estimate.all() else None
-        # A score for every pair has one for each node with itself too.
-        estimate = estimate if is_diagonal is None else np.where(is_diagonal, 0, estimate)
-    return arrange_pair(truth, estimate)
+    return arrange_pair(truth, without_self_scores(estimate))
 
 
 def _as_graph(estimate: _core.Graph, threshold: float | None) -> _core.Graph:

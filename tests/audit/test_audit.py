@@ -188,9 +188,58 @@ def test_a_truth_that_does_not_fit_gets_no_verdict():
             False,
             is_turned,
         )
+        assert report.gameability is None
         assert "fits the data badly" in report.verdict[0]
     for mechanism in "linear", "mlp", "gp":
         assert audit(*simulate(30, 500, mechanism=mechanism, seed=0), notears=False).truth_fits
+
+
+@pytest.mark.parametrize("change", ["sine", "cosine", "a hidden cause"])
+def test_a_truth_that_is_not_linear_still_fits(change):
+    for seed in range(10):
+        rng, (data, truth) = np.random.default_rng(seed), simulate(20, 1000, seed=seed)
+        if change == "a hidden cause":
+            data = data + 2 * data.std(0) * rng.normal(size=(1000, 1))
+        else:
+            for node in truth.causal_order():
+                parents = data[:, truth[:, node] != 0]
+                effects = np.sin(2 * parents) if change == "sine" else 3 * np.cos(parents)
+                data[:, node] = effects.sum(1) + rng.normal(size=1000)
+        assert audit(data, truth, notears=False).truth_fits is not False
+
+
+def test_the_headline_names_a_game_that_has_evidence():
+    data, truth = simulate(20, 1000, seed=0)
+    report = audit(data[:12], truth, notears=False)
+    assert report.gameable
+    assert "variance" in report.verdict[0]
+
+
+def test_what_else_a_learner_may_do():
+    def needs_rising_scale(data):
+        assert varsort.varsortability(data, TRUTH) >= 0.5
+        return TRUTH
+
+    learners = {
+        "picky": needs_rising_scale,
+        "scores": lambda data: abs(np.corrcoef(data.T)) - np.eye(30),
+        "true order": "random",
+    }
+    report = audit(X, TRUTH, learners=learners, notears=False)
+    assert says(report, "It failed with the scale reversed")
+    assert report.result("scores").judged_by == "auprc"
+    assert report.result("true order (yours)").f1 < report.result("true order").f1
+
+
+def test_codes_that_lie_near_each_other_or_near_the_data():
+    chance = np.random.default_rng(0).random(X.shape)
+    ages = np.random.default_rng(1).integers(18, 90, X.shape)
+    for data, codes in [
+        (np.where(chance < 0.01, -999, np.where(chance > 0.99, -998, X)), {-999, -998}),
+        (np.where(chance < 0.02, 0, varsort.standardize(X) + 100), {0}),
+        (np.where(chance < 0.02, -1, ages), {-1}),
+    ]:
+        assert set(audit(data, TRUTH, notears=False).missing_codes) == codes
 
 
 @pytest.mark.parametrize("code", [-999, 9999, -1, -99.99, 1e20, -32768])

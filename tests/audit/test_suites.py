@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import signal
 import threading
 import time
@@ -62,6 +63,7 @@ def test_one_direction_serves_the_whole_suite():
     assert all(one.findings["scale"].gameable for one in report.audits)
     assert not report.findings["scale"].gameable
     assert report.result(report.findings["scale"].baseline).n_runs == 6
+    assert says(report, "Sorting by variance games 6 of 6 data sets by themselves")
 
 
 def test_the_learned_sort_is_fitted_on_other_graphs_only():
@@ -155,6 +157,12 @@ def test_the_same_data_twice_give_no_interval():
         ("run{}/X.npy", "run{}/B_true.npy"),
         ("data/{}.csv", "graphs/{}.graphml"),
         ("sim-{}.csv", "sim-{}_trueDAG.csv"),
+        ("X/{}.npy", "W/{}.npy"),
+        ("data{}.npy", "gt{}.npy"),
+        ("s{}/ExpressionData.csv", "s{}/refNetwork.csv"),
+        ("s{}/train.csv", "s{}/adj_matrix.csv"),
+        ("citation{}_data.csv", "citation{}_graph.csv"),
+        ("data_seed{}_n100.csv", "graph_seed{}.csv"),
         ("data_{}.parquet", "data_{}_ground_truth.tsv"),
     ],
 )
@@ -174,6 +182,11 @@ def test_a_folders_files_pair_up(tmp_path, names):
         ([("data1.csv", "dag1.csv"), ("scores.csv", None)], "nothing pairs with 'scores.csv'"),
         ([("data1.csv", "dag1.csv"), (None, "graph1.csv")], "could each be the graph"),
         ([("data1.csv", "dag1.csv"), ("data1.npy", None)], "could each be the data"),
+        ([("data_p0.1.csv", "graph_p0.01.csv")], "nothing pairs"),
+        (
+            [("data1.csv", "CPDAG1.csv"), (None, "targets1.csv")],
+            "nothing pairs with 'targets1.csv'",
+        ),
         ([], "no file of data"),
     ],
 )
@@ -189,9 +202,26 @@ def test_one_graph_for_all_and_files_that_hold_both(tmp_path):
     for seed, (X, graph) in enumerate(PAIRS[:2]):
         varsort.write_data(model.sample(100, seed=seed), shared / f"data{seed}.csv")
         (tmp_path / "both").mkdir(exist_ok=True)
-        np.savez(tmp_path / "both" / f"linear_{seed}.npz", x=X, y=graph.to_numpy())
+        np.savez(tmp_path / "both" / f"linear_{seed}_edges.npz", x=X, y=graph.to_numpy())
     assert says(quick(shared), "for that graph alone")
     assert quick(tmp_path / "both").findings == quick(PAIRS[:2]).findings
+
+
+def test_no_data_set_of_a_folder_is_lost_unsaid(tmp_path):
+    save(tmp_path, ("suite/a/data.csv", "suite/a/graph.csv"), ("store/data.csv", "store/graph.csv"))
+    (tmp_path / "suite/b").symlink_to(tmp_path / "store")
+    (tmp_path / "suite/a/again").symlink_to(tmp_path / "suite")
+    for name in "data3.pkl", "graph3.pkl":
+        (tmp_path / "suite" / name).write_bytes(pickle.dumps(PAIRS[0][0]))
+    report = quick(tmp_path / "suite")
+    assert report.names == ["a/data.csv", "b/data.csv"]
+    assert "pickle" in report.failures["data3.pkl"]
+
+
+def test_a_graph_without_edges_is_left_out_of_the_means():
+    report = quick([*PAIRS, (np.random.default_rng(0).normal(size=(100, 5)), np.zeros((5, 5)))])
+    assert says(report, "since the graph has no order: '6'")
+    assert report.best_game == quick(PAIRS).best_game
 
 
 def test_a_toml_list(tmp_path):

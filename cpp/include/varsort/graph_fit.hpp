@@ -26,4 +26,11 @@ struct GraphFit {
 GraphFit graph_fit(const Moments& moments, const Graph& graph, Seed seed = 0,
                    const Context& context = {});
 
+/// The chance that an edge joins more dependent columns than a random pair does: about 1/2 if the
+/// graph has nothing to do with the data. It is the larger of the chances by partial correlation,
+/// which sees past a hidden cause, and by the mutual information of binned values, which sees any
+/// shape. It takes up to 400 edges, and needs more rows than columns.
+double edge_dependence(const Moments& moments, const Graph& graph, Seed seed = 0,
+                       const Context& context = {});
+
 }  // namespace varsort

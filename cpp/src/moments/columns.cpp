@@ -72,6 +72,9 @@ bool looks_like_a_code(double value) {
     const double digit = size / static_cast<double>(ones);
     const bool is_repeated = digit == 9 || (ones > 1 && (digit == 7 || digit == 8));
     if (is_repeated) return ones > 1 || value < 0;
+    // Surveys count down from the nines, for the reasons that an answer is missing.
+    const double shortfall = static_cast<double>(9 * ones) - size;
+    if (ones > 1 && (shortfall == 1 || shortfall == 2)) return true;
   }
   return value == -1;
 }
@@ -81,20 +84,27 @@ void find_missing_code(const std::vector<Level>& levels, ColumnProfile& profile)
   double low = HUGE_VAL, high = -HUGE_VAL;
   Index most_frequent = 0;
   for (const Level& level : levels) {
-    if (looks_like_a_code(level.value)) {
+    if (level.value == 0 || looks_like_a_code(level.value)) {
       suspects.push_back(level);
       continue;
     }
     low = std::min(low, level.value);
     high = std::max(high, level.value);
-    // Data that are cut off at zero have many zeros.
-    if (level.value != 0) most_frequent = std::max(most_frequent, level.count);
+    most_frequent = std::max(most_frequent, level.count);
   }
   if (!(low < high)) return;
+  const auto is_zero = [](const Level& level) { return level.value == 0; };
+  const bool has_zero = std::any_of(suspects.begin(), suspects.end(), is_zero);
   for (const Level& level : suspects) {
-    const bool is_far = level.value < 2 * low - high || level.value > 2 * high - low;
+    // For any other suspect, zero is an ordinary value.
+    const double least = has_zero && level.value != 0 ? std::min(low, 0.0) : low;
+    const bool is_far = level.value < 2 * least - high || level.value > 2 * high - least;
     const bool is_frequent = !profile.is_discrete && level.count > 4 * most_frequent;
-    if ((is_far || is_frequent) && level.count > profile.n_missing) {
+    const bool is_lone_negative = level.value < 0 && least >= 0 && least - level.value >= 10;
+    // Data that are cut off at zero have many zeros, and categories often start there.
+    const bool is_code = level.value == 0 ? is_far && !profile.is_discrete
+                                          : is_far || is_frequent || is_lone_negative;
+    if (is_code && level.count > profile.n_missing) {
       profile.missing_code = level.value;
       profile.n_missing = level.count;
     }

@@ -68,6 +68,7 @@ def _contrast(
         return None
     paired = differences[places]
     mean, interval, p_value = mean_of(paired, [groups[place] for place in places.tolist()])
+    interval = interval and [min(max(end, -1.0), 1.0) for end in interval]
     wins, losses = int((paired > 1e-12).sum()), int((paired < -1e-12).sum())
     return Contrast(*labels, mean, interval, p_value, None, wins, losses, len(places))
 

@@ -64,6 +64,10 @@ def follows_edges(finding: Finding) -> bool:
     return finding.p_edges is not None and finding.p_edges <= LEVEL
 
 
+def could_matter(finding: Finding) -> bool:
+    return (finding.gain_bound or 0) >= LEAST_GAIN
+
+
 def reversals(sheets: Sequence[Sheet], is_fitted: bool = False) -> dict[str, bool]:
     """Whether each game sorts in reverse. A fit chooses its own direction, without these edges."""
     chosen = {}
@@ -87,8 +91,6 @@ class Judgement:
         self.judged_by = max(sheet.judged_by for sheet in sheets)
         self.reversals = reversals(sheets, is_fitted)
         self.findings = {name: Finding(baseline=self._baseline(name)) for name in GAMES}
-        #: The most that each game's gain could be, but for luck.
-        self.upper_gains: dict[str, float] = {}
         #: How far the F1 of a random order varies.
         self.luck = 0.0
         self._by_chance: dict[str, NDArray[np.float64]] = {}
@@ -236,7 +238,7 @@ class Judgement:
             return
         self.luck = whole.yardsticks.luck
         if self._is_blind(name, "raw"):
-            self.upper_gains[name] = 0.0
+            finding.gain_bound = 0.0
             return
         # The test leaves out pruning, since that was chosen for the games and not for chance.
         finding.beats_random = beats_random(whole.mean, whole.yardsticks.random)
@@ -244,11 +246,11 @@ class Judgement:
             return
         sticks = scores.yardsticks
         leads, luck = scores.game - sticks.chance, sticks.luck / sticks.true_lead
-        self.upper_gains[name] = finding.gain + _ONE_SIDED_MARGIN * luck
+        finding.gain_bound = finding.gain + _ONE_SIDED_MARGIN * luck
         groups = [self._groups[place] for place in scores.places]
         if interval := ratio_of_means(leads, sticks.true_leads, groups).interval:
             finding.gain_interval = [min(max(end, -1.0), 1.0) for end in interval]
-            self.upper_gains[name] = max(self.upper_gains[name], interval[1])
+            finding.gain_bound = max(finding.gain_bound, interval[1])
         finding.gameable = (
             follows_edges(finding) and finding.beats_random and finding.gain >= LEAST_GAIN
         )
@@ -279,6 +281,6 @@ class Judgement:
     def gameable(self) -> bool | None:
         if any(finding.gameable for finding in self.findings.values()):
             return True
-        if self.too_small or self.unmeasured() or max(self.upper_gains.values()) >= LEAST_GAIN:
+        if self.too_small or self.unmeasured() or any(map(could_matter, self.findings.values())):
             return None
         return False

@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 
 from .. import __version__, _core
 from .._evaluate.describe import digest
+from .._evaluate.scores import GAMES
 from .._graph.names import list_names
 from .._run import CoreRun
 from .baselines import baseline_results
 from .contrasts import contrasts, method_results, on_failed_runs
 from .judge import Judgement, reversals
-from .records import FORMAT_VERSION, SuiteRecord
+from .records import FORMAT_VERSION, LEVEL, SuiteRecord
 from .run import Evidence, conclude
 from .sheet import UNCOMPUTABLE, Sorting
 from .standing import leanings, on_method
@@ -27,6 +28,8 @@ from .verdict import on_benchmark
 _N_FOLDS = 10
 # Holds the weights of a small suite near those that varsort ships.
 _PENALTY = 0.5
+# A suite is not cleared if more than this share of its data sets are gameable by themselves.
+_MOST_GAMEABLE = 0.15
 #: Calls a function on each item, perhaps on several threads.
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
@@ -145,8 +148,11 @@ def _on_members(members: list[Member], pooled: list[Member], failures: dict[str,
             f"{len(failures)} of {len(failures) + len(members)} data sets could not be audited: "
             f"{list_names(list(failures), 4)}. For {name!r}: {reason.rstrip('.')}."
         )
-    if len(pooled) < len(members):
-        misfits = [one.name for one in members if one.evidence.screening.truth_fits is False]
+    kept = {one.name for one in pooled}
+    fits = {one.name: one.evidence.screening.truth_fits for one in members if one.name not in kept}
+    if unordered := [name for name in fits if fits[name] is not False]:
+        sentences.append(f"Left out, since the graph has no order: {list_names(unordered, 4)}.")
+    if misfits := [name for name in fits if fits[name] is False]:
         sentences.append(
             f"Left out, since the graph fits the data badly: {list_names(misfits, 4)}."
         )
@@ -172,6 +178,25 @@ def _on_members(members: list[Member], pooled: list[Member], failures: dict[str,
     return sentences + list(dict.fromkeys(note for one in members for note in one.evidence.notes))
 
 
+def _on_exceptions(record: SuiteRecord) -> list[str]:
+    """A mean hides a few gameable data sets, and games that run opposite ways."""
+    count = len(record.audits)
+    flagged = [name for name, one in zip(record.names, record.audits, strict=True) if one.gameable]
+    if flagged and not record.gameable:
+        return [
+            f"{len(flagged)} of {count} data sets are gameable by themselves, where chance flags "
+            "up "
+            f"to {LEVEL:.0%}: {list_names(flagged, 4)}."
+        ]
+    counts = {name: sum(one.findings[name].gameable for one in record.audits) for name in GAMES}
+    return [
+        f"Sorting by {GAMES[name].order} games {n_flagged} of {count} data sets by themselves, but "
+        f"not the suite in one direction. {GAMES[name].remedy}"
+        for name, n_flagged in counts.items()
+        if 2 * n_flagged > count and not record.findings[name].gameable
+    ][:1]
+
+
 def pool(
     members: list[Member], failures: dict[str, str], seed: int, each: Mapper, run: CoreRun
 ) -> SuiteRecord:
@@ -179,6 +204,7 @@ def pool(
     # Where most truths do not fit, those that seem to are no sample of the suite.
     do_most_fit = 2 * len(fitting) > len(members)
     pooled = fitting if do_most_fit else members
+    pooled = [one for one in pooled if "scale" not in one.evidence.sheet.notes] or pooled
     sheets = [member.evidence.sheet for member in pooled]
     is_fitted = _fit_learned(pooled, each, run)
     shared = reversals(sheets, is_fitted)
@@ -218,10 +244,14 @@ def pool(
     record.leans_on = leanings(record, own_methods, judgement.luck)
     record.comparisons = contrasts(record, judgement, runs, groups)
     if do_most_fit:
-        record.verdict = on_benchmark(record, judgement, has_codes)
+        n_gameable = sum(bool(one.gameable) for one in audits)
+        if record.gameable is False and n_gameable > _MOST_GAMEABLE * len(audits):
+            record.gameable = None
+        record.verdict = on_benchmark(record, judgement, has_codes) + _on_exceptions(record)
         record.verdict += map(partial(on_method, record, contrasts=record.comparisons), own_methods)
         record.verdict += on_failed_runs(record, own_methods, len(pooled))
     else:
+        record._withhold_verdict()
         misfit = next(one for one in members if one.evidence.screening.truth_fits is False)
         record.verdict = [
             f"Cannot tell. In {len(members) - len(fitting)} of {len(members)} data sets the truth "

@@ -36,6 +36,8 @@ class Finding:
     edge_sortability: float | None = None
     p_edges: float | None = None
     gain: float | None = None
+    #: The most that the gain could be, but for luck.
+    gain_bound: float | None = None
     gain_standardized: float | None = None
     cause: str | None = None
     remedy: str | None = None
@@ -122,6 +124,11 @@ class Record:
     def best_game(self) -> Result | None:
         """The result of the game with the highest gain, which is the bar to beat."""
         return None if self.best_method is None else self.result(self.best_method)
+
+    def _withhold_verdict(self) -> None:
+        self.gameable = self.gameability = self.best_method = None
+        for finding in self.findings.values():
+            finding.gameable = False
 
     def result(self, method: str, data: str = "raw") -> Result:
         """The entry of `results` for a method, on one form of the data."""

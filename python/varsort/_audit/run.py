@@ -19,11 +19,12 @@ from .._graph import edge_pairs
 from .._graph.inputs import read_parts
 from .._graph.names import Names
 from .._graph.parts import arrange
+from .._metrics import without_self_scores
 from .._run import CoreRun, Run
 from .baselines import baseline_results
 from .judge import Judgement, reversals
 from .methods import NOTEARS_MOST_NODES, Methods
-from .records import FORMAT_VERSION, LEVEL, AuditRecord, Result
+from .records import EMPTY, FORMAT_VERSION, LEVEL, RANDOM, TRUE, AuditRecord, Result
 from .screening import Screening, screen
 from .sheet import UNCOMPUTABLE, WHOLE, Sheet
 from .standing import leanings, on_method
@@ -45,6 +46,10 @@ def as_entrants(learners: Any) -> dict[str, Any]:
         else ((one := as_learner(given, label)).label, one)
         for given, label in ([] if learners is None else labelled(learners))
     ]
+    found = [
+        (f"{label} (yours)" if label in (EMPTY, RANDOM, TRUE) else label, one)
+        for label, one in found
+    ]
     labels = [label for label, _ in found]
     return {
         str(label) if labels.count(label) == 1 else f"{label} {number}": entrant
@@ -62,7 +67,7 @@ def _as_estimate(name: str, given: Any, names: Names | None, count: int) -> _cor
             )
         return read_graph(given, nodes=names or count)._parts.core
     who = f"the estimate {name!r}"
-    return arrange(read_parts(who, given), who, names, count, "X")
+    return arrange(read_parts(who, without_self_scores(given)), who, names, count, "X")
 
 
 def check_entrants(entrants: dict[str, Any]) -> None:
@@ -190,7 +195,7 @@ def conclude(evidence: Evidence) -> AuditRecord:
     judgement = Judgement([evidence.sheet], facts["is_standardized"])
     facts["estimated_edges"] = _plotted_games(judgement) | facts["estimated_edges"]
     gameable = judgement.gameable
-    if screening.truth_fits is False or (screening.missing_codes and not gameable):
+    if screening.missing_codes and not gameable:
         gameable = None
     record = AuditRecord(
         **facts,
@@ -213,6 +218,7 @@ def conclude(evidence: Evidence) -> AuditRecord:
     )
     record.leans_on = leanings(record, evidence.own_methods, judgement.luck)
     if screening.truth_fits is False:
+        record._withhold_verdict()
         record.verdict = [f"Cannot tell. {screening.on_fit()}", *screening.on_columns()]
     else:
         record.verdict = on_benchmark(record, judgement, bool(screening.missing_codes))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 
 from .. import _core
 from .._graph.names import Names, list_names
@@ -15,6 +17,7 @@ from .sheet import UNCOMPUTABLE
 _LEAST_EXPLAINED, _LEAST_LEAD = 2 / 3, 0.35
 # Twice the log-likelihood ratio that it takes to prefer the transpose.
 _LEAST_EVIDENCE = 30
+_LEAST_DEPENDENCE = 0.1
 
 
 @dataclass
@@ -40,7 +43,7 @@ class Screening:
 
     def on_columns(self) -> list[str]:
         sentences = [
-            f"The value {code:.7g} looks like a code for missing values. It fills "
+            f"The value {code:.7g} looks like a code for missing values. It fills at least "
             f"{sum(cells.values())} cells of {list_names(list(cells), 3)}, and distorts every "
             "figure "
             "here: remove or impute those cells."
@@ -55,7 +58,11 @@ class Screening:
         return sentences
 
 
-def _check_fit(found: Screening, fit: _core.GraphFit, n_samples: int, n_nodes: int) -> None:
+def _check_fit(
+    found: Screening, moments: _core.Moments, truth: _core.Graph, seed: int, run: CoreRun
+) -> None:
+    fit = _core.graph_fit(moments, truth, seed, run)
+    n_samples, n_nodes = moments.n_samples or 0, truth.n_nodes
     most = max(fit.given, fit.transposed, fit.complete or 0)
     # Sampling moves the dependence among d columns by about d / (n - d).
     noise = 0 if fit.complete is None else 6 * n_nodes / (n_samples - n_nodes)
@@ -63,12 +70,19 @@ def _check_fit(found: Screening, fit: _core.GraphFit, n_samples: int, n_nodes: i
     if most <= max(noise, least_gap):
         return
 
+    @cache
+    def joins_dependent_columns() -> bool:
+        """A true graph explains little in a linear way if effects are curved, or causes hidden."""
+        margin = max(2 / math.sqrt(12 * truth.n_edges), _LEAST_DEPENDENCE)
+        return _core.edge_dependence(moments, truth, seed, run) > 0.5 + margin
+
     def fits(own: float, reversed_: float) -> bool:
         is_backward = reversed_ - own > least_gap and most - reversed_ < (most - own) / 2
         is_unrelated = (
             most - own > max(noise, least_gap)
             and own < _LEAST_EXPLAINED * most
             and own - fit.shuffled < _LEAST_LEAD * (most - fit.shuffled)
+            and not joins_dependent_columns()
         )
         return not is_backward and not is_unrelated
 
@@ -92,6 +106,5 @@ def screen(
                 cells[str(names[node] if names else node)] = column.n_missing
     with suppress(*UNCOMPUTABLE):
         if truth.n_edges:
-            fit = _core.graph_fit(moments, truth, seed, run)
-            _check_fit(found, fit, moments.n_samples or 0, truth.n_nodes)
+            _check_fit(found, moments, truth, seed, run)
     return found

@@ -91,6 +91,9 @@ def _on_leaning(record: Record, method: str, title: str) -> str:
             sentences.append(f"{figures[0].upper()}{figures[1:]}.")
         else:
             steady.append(change)
+    for data, result in runs_of(record, method).items():
+        if data in _TRIALS and "failed: " in (result.note or "") and result.judged_by is None:
+            sentences.append(f"It failed {_TRIALS[data][1]}.")
     if steady:
         sentences.append(f"It does about as well {' and '.join(steady)}.")
     return " ".join(sentences)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .._evaluate.metrics import METRICS
 from .._evaluate.scores import GAMES
-from .judge import Judgement, follows_edges
+from .judge import Judgement, could_matter, follows_edges
 from .records import EMPTY, LEAST_GAIN, PRUNED, RANDOM, TRUE, AuditRecord, Finding, Record
 from .sheet import Sheet
 from .standing import count
@@ -22,9 +22,13 @@ def listed(words: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
-def _sorting(name: str, judgement: Judgement) -> str:
+def _score(name: str, judgement: Judgement) -> str:
     subject = "the learned score" if name == "learned" else GAMES[name].order
-    return f"sorting by {subject}" + (" in reverse" if judgement.reversals[name] else "")
+    return subject + (" in reverse" if judgement.reversals[name] else "")
+
+
+def _sorting(name: str, judgement: Judgement) -> str:
+    return f"sorting by {_score(name, judgement)}"
 
 
 def _why_unclear(judgement: Judgement, has_missing_codes: bool) -> str:
@@ -33,6 +37,8 @@ def _why_unclear(judgement: Judgement, has_missing_codes: bool) -> str:
         return f"Nothing could be tested: {findings['scale'].note}."
     if has_missing_codes:
         return "The data seem to hold codes for missing values, which hide any pattern."
+    if judgement.gameable is False:
+        return "No one sort works on all the data sets, but many are gameable by themselves."
     if judgement.best_method() is None:
         return f"No game could be played, since regression fails: {sheet.problem}."
     if judgement.gameability is None:
@@ -41,21 +47,22 @@ def _why_unclear(judgement: Judgement, has_missing_codes: bool) -> str:
             "there is no gap for a game to close."
         )
     more = (
-        "Audit more data sets." if len(judgement.sheets) > 1 else "Audit a suite of such data sets."
+        "More data sets could tell."
+        if len(judgement.sheets) > 1
+        else "A suite of such data sets could tell."
     )
     if judgement.too_small:
         return f"The graph is too small to tell: even a perfect sorting could be chance. {more}"
-    upper = judgement.upper_gains
     name = max(
-        upper,
+        findings,
         key=lambda name: (
-            upper[name] >= LEAST_GAIN,
+            could_matter(findings[name]),
             name == judgement.best["raw"][0],
             findings[name].gain or 0,
         ),
     )
     gain = findings[name].gain or 0
-    if judgement.upper_gains[name] < LEAST_GAIN:
+    if not could_matter(findings[name]):
         unmeasured = listed([GAMES[name].order for name in judgement.unmeasured()])
         return f"No game that could be played gains much, but {unmeasured} could not be."
     doubt = (
@@ -78,9 +85,12 @@ def _headline(record: Record, judgement: Judgement, has_missing_codes: bool) -> 
         )
     interval = record.findings[best].gain_interval
     within = "; 95% interval {:.2f} to {:.2f}".format(*interval) if interval else ""
+    # The highest gain may be luck, and the verdict rests on a game that has evidence.
+    flagged = {name: one.gain or 0 for name, one in record.findings.items() if one.gameable}
+    proven = best if best in flagged else max(flagged, key=flagged.__getitem__)
     return (
-        f"Gameable (gameability {record.gameability:.2f}{within}): {_sorting(best, judgement)} "
-        f"closes {record.gameability:.0%} {_GAP}."
+        f"Gameable (gameability {record.gameability:.2f}{within}): {_sorting(proven, judgement)} "
+        f"closes {flagged[proven]:.0%} {_GAP}."
     )
 
 
@@ -112,7 +122,7 @@ def _on_bar(record: Record) -> list[str]:
 def _gains(found: dict[str, float], judgement: Judgement) -> str:
     first, *others = sorted(found, key=lambda name: -found[name])[:3]
     words = f"{_sorting(first, judgement)} gains {found[first]:.2f}"
-    return listed([words, *(f"{GAMES[name].order} {found[name]:.2f}" for name in others)])
+    return listed([words, *(f"{_score(name, judgement)} {found[name]:.2f}" for name in others)])
 
 
 def _on_causes(record: Record, judgement: Judgement) -> list[str]:

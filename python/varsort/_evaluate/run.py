@@ -22,6 +22,7 @@ from .._graph.inputs import read_parts
 from .._graph.names import Names
 from .._graph.parts import arrange
 from .._learners.estimators import fit_estimator, is_estimator, unwrap
+from .._metrics import without_self_scores
 from .data_set import DataSet
 from .learners import Learner
 from .metrics import Metric, measure
@@ -136,7 +137,9 @@ def learn(
 
 
 def as_estimate(result: Any, names: Names | None, count: int) -> _core.Graph:
-    parts = read_parts("the estimate", result if type(result) is Graph else unwrap(result))
+    parts = read_parts(
+        "the estimate", result if type(result) is Graph else without_self_scores(unwrap(result))
+    )
     # An estimate without names is in the order of the columns that its learner was given.
     return arrange(parts, "the estimate", None if parts.names is None else names, count, "X")
 

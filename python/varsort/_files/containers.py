@@ -144,5 +144,12 @@ def _named_by_siblings(array: Any, siblings: Mapping[str, Any], is_graph: bool) 
     return array
 
 
+def holds_several(file: Path) -> bool:
+    if suffix_of(file) not in (".npz", ".mat", ".rda", ".rdata", ".xlsx"):
+        return False
+    value = _READERS[suffix_of(file)](io.BytesIO(read_bytes(file)))
+    return isinstance(value, Mapping) and len(value) > 1
+
+
 def is_sheet(file: Path) -> bool:
     return _READERS.get(suffix_of(file)) is _xlsx

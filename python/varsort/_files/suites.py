@@ -2,43 +2,40 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from .._graph.names import list_names
+from .containers import holds_several
 from .paths import read_toml, reading
 from .text import suffix_of
 
-_ROLES = {
-    **dict.fromkeys(["data", "dataset", "samples", "continuous", "discrete", "expression"], "data"),
-    **dict.fromkeys(
-        ["dag", "graph", "adj", "adjacency", "truth", "edges", "network", "target"], "graph"
-    ),
-    **dict.fromkeys(["amat", "adjmat", "edgelist", "goldstandard", "groundtruth"], "graph"),
-    **dict.fromkeys(["cpdag", "pdag", "mec"], "class"),
+_WORDS = {
+    "data": "data dataset samples expression obs observational observations train",
+    "graph": "dag graph adj adjacency truth edges network amat adjmat edgelist goldstandard "
+    "groundtruth",
+    "class": "cpdag pdag mec",
 }
-# A letter says what a file is only where no word does.
-_LETTERS = {"x": "data", "w": "graph", "b": "graph", "g": "graph", "a": "graph", "y": "graph"}
-_FILLERS = {"true", "ground", "gt", "matrix", "list"}
+_ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
+# Tetrad ends a data file's name with one of these. In a folder's name, they tell sets apart.
+_ENDINGS = ("continuous", "discrete")
+# These say what a file is only where no word does.
+_LETTERS = {"x": "data"} | dict.fromkeys(["w", "b", "g", "a", "y", "gt"], "graph")
+_FILLERS = {"true", "ground", "gt", "ref", "matrix", "list"}
 _GLUED = re.compile(r"true(?=dag|graph|adj|cpdag)")
 _GRAPH_ONLY = {".graphml", ".dot", ".gv", ".gml", ".bif", ".mtx", ".dagitty"}
-_HOLD_BOTH = {".npz", ".mat", ".rda", ".rdata", ".xlsx"}
 _TABLES = {
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".dat",
-    ".npy",
-    ".parquet",
-    ".pq",
-    ".feather",
-    ".arrow",
-    ".rds",
-    *_HOLD_BOTH,
-}
-_NO_DATA = re.compile(r"(?i)readme|licen[cs]e|notice|citation|requirements|changelog")
+    ".csv", ".tsv", ".txt", ".dat", ".npy", ".npz", ".mat", ".parquet", ".pq", ".feather", ".arrow",
+    ".rds", ".rda", ".rdata", ".xlsx",
+}  # fmt: skip
+# These cannot be read, but to pass over them would lose a data set unsaid.
+_UNREADABLE = {".pkl", ".pickle", ".gpickle", ".pt", ".h5", ".hdf5", ".xls"}
+_NO_DATA = re.compile(
+    r"(?i)readme|licen[cs]e|notice|citation|requirements|changelog|meta(data)?|param(eter)?s|config"
+)
 READ_OPTIONS = (
     "header",
     "index_col",
@@ -52,6 +49,10 @@ READ_OPTIONS = (
 _RENAME = "name them as in data1.csv and graph1.csv, or list the suite in a TOML file"
 
 
+#: The words of a path that name its data set.
+Key = tuple[str, ...]
+
+
 class Files(NamedTuple):
     name: str
     data: Path
@@ -62,40 +63,52 @@ class Files(NamedTuple):
 
 def _words(text: str) -> list[str]:
     spaced = _GLUED.sub("true ", re.sub("(?<=[a-z])(?=[A-Z])", " ", text).casefold())
-    return [
-        str(int(word)) if word.isdecimal() else word
-        for word in re.findall(r"[^\W\d_]+|\d+", spaced)
-    ]
+    words = re.findall(r"[^\W\d_]+|\d+(?:\.\d+)?", spaced)
+    return [str(int(word)) if word.isdecimal() else word for word in words]
 
 
 def _role_of(word: str) -> str | None:
     return _ROLES.get(word) or _ROLES.get(word.removesuffix("s"))
 
 
-def _classify(file: Path) -> tuple[str | None, tuple[str, ...]]:
+def _classify(file: Path) -> tuple[str | None, Key]:
     """What a file holds, to judge by its path, and the words that name its data set."""
     suffix = suffix_of(file)
     own, above = _words(file.name[: file.name.lower().rindex(suffix)]), _words(str(file.parent))
+    if own and own[-1] in _ENDINGS and not any(_role_of(word) == "data" for word in own):
+        own[-1] = "data"
     roles = [role for word in own if (role := _role_of(word))]
+    by_folder = [role for word in above if (role := _role_of(word))]
+    letters = [word for word in own if word in _LETTERS]
     if "class" in roles:
         roles = ["class"]
-    letters = [word for word in own if word in _LETTERS]
-    by_folder = [role for word in above if (role := _role_of(word))]
-    if not roles and letters and (not by_folder or own[0] in _LETTERS):
+    elif not roles and letters and (not by_folder or own[0] in _LETTERS):
         roles = [_LETTERS[letters[0]]]
         own.remove(letters[0])
+    elif not roles and not by_folder and file.parent.name.casefold() in _LETTERS:
+        roles = [_LETTERS[above.pop()]]
     roles = roles or (["graph"] if suffix in _GRAPH_ONLY else by_folder)
     key = tuple(word for word in above + own if not _role_of(word) and word not in _FILLERS)
     return (roles[-1] if roles else None), key
 
 
 def _could_matter(file: Path) -> bool:
-    if any(part.startswith((".", "__", "~$")) for part in file.parts) or _NO_DATA.match(file.name):
+    is_hidden = any(part.startswith((".", "__", "~$")) for part in file.parts)
+    if is_hidden or _NO_DATA.fullmatch(file.stem):
         return False
-    suffix = suffix_of(file)
-    return suffix in _TABLES | _GRAPH_ONLY or (
-        suffix == ".json" and _classify(file)[0] in ("graph", "class")
-    )
+    if (suffix := suffix_of(file)) == ".json":
+        return _classify(file)[0] in ("graph", "class")
+    return suffix in _TABLES | _GRAPH_ONLY or (suffix in _UNREADABLE and bool(_classify(file)[0]))
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    for parent, subfolders, names in os.walk(folder, followlinks=True):
+        # A link to a folder above would lead round in a circle.
+        here = Path(parent).resolve()
+        subfolders[:] = [
+            one for one in subfolders if not here.is_relative_to(Path(parent, one).resolve())
+        ]
+        yield from (Path(parent, name).relative_to(folder) for name in names)
 
 
 def _in_natural_order(file: Path) -> list[str]:
@@ -106,45 +119,50 @@ def _shown(files: list[Path]) -> str:
     return list_names([file.as_posix() for file in files], 6)
 
 
-def _pair(by_role: dict[str | None, list[Path]], shared: list[Path]) -> tuple[Path, Path] | None:
-    # A class beside its DAG follows from it. Beside a graph, a file without a role is the data.
-    graphs = by_role.get("graph") or by_role.get("class") or shared
-    data = by_role.get("data", []) + by_role.get(None, [])
-    if len(graphs) > 1 or len(data) > 1:
-        kind, files = ("graph", graphs) if len(graphs) > 1 else ("data", data)
+def _only(files: list[Path], kind: str) -> Path | None:
+    if len(files) > 1:
         raise ValueError(f"{_shown(files)} could each be the {kind} of one data set; {_RENAME}")
-    if data and graphs:
-        return data[0], graphs[0]
-    lone = (data or graphs)[0]
-    return (lone, lone) if suffix_of(lone) in _HOLD_BOTH and "graph" not in by_role else None
+    return files[0] if files else None
+
+
+def _pairs(sets: dict[Key, dict[str | None, list[Path]]], folder: Path) -> list[tuple[Path, Path]]:
+    # A class beside its DAG follows from it. Beside a graph, a file without a role is the data.
+    graphs = {
+        key: _only(files.get("graph") or files.get("class", []), "graph")
+        for key, files in sets.items()
+    }
+    data = {
+        key: _only(files.get("data", []) + files.get(None, []), "data")
+        for key, files in sets.items()
+    }
+    # A graph without data of its own serves all the data whose names extend its name.
+    shared = {key: graph for key, graph in graphs.items() if graph and not data[key]}
+    pairs, lone = [], []
+    for key, file in data.items():
+        starts = [key[:size] for size in reversed(range(len(key)))] if "data" in sets[key] else []
+        graph = graphs[key] or next((shared[start] for start in starts if start in shared), None)
+        if file and graph:
+            pairs.append((file, graph))
+        elif file:
+            lone.append(file)
+    used = {graph for _, graph in pairs}
+    lone += [graph for graph in shared.values() if graph not in used]
+    both = [file for file in lone if holds_several(folder / file)]
+    if unpaired := [file for file in lone if file not in both]:
+        raise ValueError(f"nothing pairs with {_shown(unpaired)}; {_RENAME}")
+    return pairs + [(file, file) for file in both]
 
 
 def files_in_folder(folder: Path, options: Mapping[str, Any]) -> list[Files]:
+    sets: dict[Key, dict[str | None, list[Path]]] = {}
     with reading(folder):
-        found = (path.relative_to(folder) for path in folder.rglob("*") if not path.is_dir())
-        sets: dict[tuple[str, ...], dict[str | None, list[Path]]] = {}
-        for file in sorted(filter(_could_matter, found), key=_in_natural_order):
+        for file in sorted(filter(_could_matter, _files_under(folder)), key=_in_natural_order):
             role, key = _classify(file)
             sets.setdefault(key, {}).setdefault(role, []).append(file)
         if not sets:
             raise ValueError("the folder holds no file of data")
-        # A folder's only graph, with no number of its own, is the truth of all its data.
-        with_graph = [key for key, by_role in sets.items() if by_role.keys() & {"graph", "class"}]
-        is_shared = with_graph == [()] and len(sets) > 1 and list(sets[()]) == ["graph"]
-        shared = sets.pop(())["graph"] if is_shared else []
-        pairs = {
-            key: _pair(by_role, shared if "data" in by_role else [])
-            for key, by_role in sets.items()
-        }
-        if lone := [
-            file for key in sets if not pairs[key] for files in sets[key].values() for file in files
-        ]:
-            raise ValueError(f"nothing pairs with {_shown(lone)}; {_RENAME}")
-    return [
-        Files(pair[0].as_posix(), folder / pair[0], folder / pair[1], options)
-        for pair in pairs.values()
-        if pair
-    ]
+        pairs = sorted(_pairs(sets, folder), key=lambda pair: _in_natural_order(pair[0]))
+    return [Files(data.as_posix(), folder / data, folder / graph, options) for data, graph in pairs]
 
 
 def _as_files(entry: Any, number: int, folder: Path, options: Mapping[str, Any]) -> Files:

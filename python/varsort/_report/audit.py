@@ -27,8 +27,8 @@ class Audit(Outputs, AuditRecord):
     findings : dict
         For "scale", "column_order" and each other score that is a game: ``sortability``,
         ``p_value``, ``p_adjusted``, ``significant``, ``edge_sortability``, ``p_edges``,
-        ``baseline``, ``beats_random``, ``gain``, ``gain_standardized``, ``gameable``, ``cause``,
-        ``remedy``, ``note``.
+        ``baseline``, ``beats_random``, ``gain``, ``gain_bound``, ``gain_standardized``,
+        ``gameable``, ``cause``, ``remedy``, ``note``.
     results : list
         For each method and form of the data: ``method``, ``kind``, ``data``, ``shd``,
         ``shd_cpdag``, ``sid``, ``precision``, ``recall``, ``f1``, ``skeleton_f1``, ``f1_cpdag``,

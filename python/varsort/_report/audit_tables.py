@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
+from .._audit.judge import could_matter
 from .._audit.records import (
     EMPTY,
-    LEAST_GAIN,
     PRUNED,
     RANDOM,
     TRUE,
@@ -44,13 +46,17 @@ def _interval(ends: list[float] | None) -> str:
     return f"{figure(ends[0], 2)} to {figure(ends[1], 2)}" if ends else ""
 
 
-def _mark(finding: Finding) -> str:
+def _p_value(value: float | None) -> str:
+    return "<0.001" if value is not None and value < 0.0005 else figure(value, 3)
+
+
+def _mark(finding: Finding, is_too_small: bool) -> str:
     if finding.gameable:
         return "yes"
     # An audit of the first format has neither this p-value nor a gain.
     if finding.sortability is None or (finding.gain is None and finding.p_edges is not None):
         return UNDEFINED
-    return "unclear" if (finding.gain or 0) >= LEAST_GAIN else "no"
+    return "unclear" if is_too_small or could_matter(finding) else "no"
 
 
 def shown_findings(audit: Record, details: bool) -> list[str]:
@@ -71,22 +77,25 @@ def shown_findings(audit: Record, details: bool) -> list[str]:
 
 def findings_table(audit: Record, details: bool) -> TextTable:
     is_suite = isinstance(audit, SuiteRecord)
-    columns = {
+    columns: dict[str, Callable[[Finding], str] | None] = {
         "Sortability": lambda one: figure(one.sortability, 3),
         "95% interval": (lambda one: _interval(one.interval)) if is_suite and details else None,
         "Its p": (lambda one: figure(one.p_adjusted, 3)) if details else None,
         "By edges": (lambda one: figure(one.edge_sortability, 3)) if details else None,
-        "p": lambda one: figure(one.p_adjusted if one.p_edges is None else one.p_edges, 3),
+        "p": lambda one: _p_value(one.p_adjusted if one.p_edges is None else one.p_edges),
         "Gain": lambda one: figure(one.gain, 2),
         "Its interval": (lambda one: _interval(one.gain_interval)) if is_suite else None,
         "Std. gain": (lambda one: figure(one.gain_standardized, 2))
         if not audit.is_standardized and (details or not is_suite)
         else None,
-        "Gameable": _mark,
+        "Gameable": lambda one: _mark(one, audit.too_small),
     }
     cells = {title: cell for title, cell in columns.items() if cell}
     rows = [
-        [GAMES[name].order, *(cell(audit.findings[name]) for cell in cells.values())]
+        [
+            str(audit.findings[name].baseline).removeprefix("sortnregress, "),
+            *(cell(audit.findings[name]) for cell in cells.values()),
+        ]
         for name in shown_findings(audit, details)
     ]
     if details and isinstance(audit, AuditRecord):
@@ -100,7 +109,7 @@ def _cell(result: Result | None, metric: Metric, has_spread: bool = False) -> st
     if result is None:
         return ""
     value, spread = getattr(result, metric.name), result.spread.get(metric.name)
-    digits = int(value is not None and value < 100 and value % 1 > 0) if metric.is_count else 2
+    digits = int(result.n_runs > 1 and value is not None and value < 100) if metric.is_count else 2
     return figure(value, digits) + (f" ± {spread:.{digits}f}" if has_spread and spread else "")
 
 
@@ -112,6 +121,8 @@ def brief_methods(audit: Record) -> list[str]:
     ]
     suffix = PRUNED if (audit.best_method or "").endswith(PRUNED) else ""
     wanted = [audit.best_method, *games, TRUE + suffix, RANDOM + suffix, EMPTY, *entrants(audit)]
+    if audit.findings["scale"].sortability is None:
+        wanted.remove(TRUE + suffix)
     scored = {one.method for one in audit.results if one.shd is not None or one.auprc is not None}
     return [method for method in dict.fromkeys(wanted) if method in scored]
 
@@ -179,7 +190,7 @@ def _comparisons(suite: SuiteRecord, details: bool) -> TextTable:
             _short_title(one.metric),
             figure(one.difference, 2),
             _interval(one.interval),
-            figure(one.p_adjusted, 3),
+            _p_value(one.p_adjusted),
             f"{one.wins}/{one.n_data_sets}",
         ]
         for one in suite.comparisons

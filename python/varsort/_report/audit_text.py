@@ -11,6 +11,7 @@ from .audit_tables import headline, notes, tables
 from .text import TextTable, latex_text, markdown_text
 
 _WIDTH = 80
+_KEY = 'p is corrected for the number of tests, and "Std." is on standardized data.'
 _MORE = "Every game, method and metric: --details, or .details() in Python."
 
 
@@ -33,7 +34,7 @@ def terminal(audit: Record, details: bool) -> str:
             table.terminal() if details else _fitted(table)
             for table in tables(audit, details).values()
         ),
-        _paragraphs(notes(audit, details) + ([] if details else [_MORE])),
+        _paragraphs([*notes(audit, details), _KEY, *([] if details else [_MORE])]),
     ]
     return "\n\n".join(filter(None, parts))
 
@@ -57,10 +58,11 @@ def latex(audit: Record, details: bool) -> str:
     def paragraph(texts: list[str]) -> str:
         return " ".join(latex_text(text if text.endswith(".") else f"{text}.") for text in texts)
 
+    style = (r"\tiny" if details else r"\footnotesize") + r"\setlength{\tabcolsep}{3pt}"
     parts = [
         rf"\textbf{{Verdict:}} {paragraph(audit.verdict)}",
-        *(table.latex() for table in tables(audit, details).values()),
-        paragraph([headline(audit), *notes(audit, details)]),
+        *(f"{{{style}%\n{table.latex()}}}" for table in tables(audit, details).values()),
+        paragraph([headline(audit), *notes(audit, details), _KEY]),
     ]
     return (
         f"% {headline(audit)}\n"
