@@ -42,6 +42,18 @@ NotearsResult run_notears(const Moments& moments, const py::tuple& run,
                       [&](const Context& context) { return notears(moments, options, context); });
 }
 
+OrderSearchResult run_order_search(const Moments& moments, const py::tuple& run,
+                                   const py::kwargs& keywords) {
+  const Options given(keywords);
+  OrderSearchOptions options;
+  given.read("penalty", options.penalty);
+  given.read("restarts", options.restarts);
+  given.read("time_limit", options.time_limit);
+  given.read("seed", options.seed);
+  return run_released(
+      run, [&](const Context& context) { return order_search(moments, options, context); });
+}
+
 const char* stop_reason(const NotearsResult& result) {
   switch (result.stop_reason) {
     case StopReason::converged:
@@ -121,6 +133,13 @@ void bind_learn(py::module_& module) {
       .def_property_readonly("insertions", [](const GreedySearchResult& result) {
         return triples(result.insertions);
       });
+  py::class_<OrderSearchResult>(module, "OrderSearchResult", py::module_local())
+      .def_readonly("graph", &OrderSearchResult::graph)
+      .def_readonly("order", &OrderSearchResult::order)
+      .def_readonly("bic", &OrderSearchResult::bic)
+      .def_readonly("n_restarts", &OrderSearchResult::n_restarts)
+      .def_readonly("converged", &OrderSearchResult::converged);
+  module.def("order_search", run_order_search);
   module.def("sortnregress", run_sortnregress);
   module.def("notears", run_notears);
   module.def("golem", run_golem);

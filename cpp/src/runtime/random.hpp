@@ -28,6 +28,9 @@ enum class Purpose : std::uint8_t {
   causal_orders = 14,
   random_orders = 15,
   units = 16,
+  restarts = 17,
+  balancing = 18,
+  gaussian_part = 19,
 };
 
 constexpr std::uint64_t kGoldenGamma = 0x9e3779b97f4a7c15;

@@ -14,6 +14,7 @@ from .._learners import adapters
 from .._learners.continuous import GolemOptions, NotearsOptions, golem, notears
 from .._learners.estimators import is_estimator
 from .._learners.greedy_search import GreedySearchOptions, greedy_search
+from .._learners.order_search import OrderSearchOptions, order_search
 from .._learners.sortnregress import SortnregressOptions, empty_graph, sortnregress
 from .describe import brief, describe
 
@@ -59,6 +60,9 @@ LEARNERS = {
         "insert the edge that most lowers the error",
         GreedySearchOptions,
         "--score relative_mse",
+    ),
+    "order_search": Entry(
+        order_search, "search over orders by BIC, on any scale", OrderSearchOptions, "--restarts 20"
     ),
     "pc": Entry(
         adapters.pc,
