@@ -1,5 +1,7 @@
 """sortnregress by LARS on the Gram matrix, and the greedy search."""
 
+from functools import cache, partial
+
 import numpy as np
 
 
@@ -85,3 +87,39 @@ def greedy_search(X, score="mse", max_edges=None):
         reaches[reaches[:, source]] |= reaches[target]
         refit(target, np.append(np.flatnonzero(W[:, target]), source))
     return inserted, W
+
+
+def order_search(X, penalty=2.0):
+    """Slide each node through the order until none gains. Return the BIC and the parents."""
+    (n, d), C = X.shape, np.corrcoef(X.T)
+
+    @cache
+    def score(node, parents):
+        parents = list(parents)
+        explained = C[node, parents] @ np.linalg.solve(
+            C[np.ix_(parents, parents)], C[parents, node]
+        )
+        return n * np.log(1 - explained) + penalty * np.log(n) * len(parents)
+
+    @cache
+    def family(node, before):
+        parents = frozenset()
+        while True:
+            best = min([parents, *(parents ^ {one} for one in before)], key=partial(score, node))
+            if best == parents:
+                return parents
+            parents = best
+
+    def families(order):
+        return {node: family(node, frozenset(order[:place])) for place, node in enumerate(order)}
+
+    def bic(order):
+        return sum(score(*item) for item in families(order).items())
+
+    order, last = list(range(d)), np.inf
+    while bic(order) < last - 1e-6:
+        last = bic(order)
+        for node in list(order):
+            rest = [one for one in order if one != node]
+            order = min(([*rest[:place], node, *rest[place:]] for place in range(d)), key=bic)
+    return bic(order), families(order)

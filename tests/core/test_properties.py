@@ -25,6 +25,7 @@ ON_DATA = {
     "node_scores": lambda X, W: varsort.node_scores(X, "r2"),
     "sortnregress": lambda X, W: varsort.sortnregress(X, seed=0) != 0,
     "greedy_search": lambda X, W: varsort.greedy_search(X, seed=0) != 0,
+    "order_search": lambda X, W: varsort.order_search(X, seed=0).is_dag(),
     "notears": lambda X, W: varsort.notears(X, max_iter=3).is_dag(),
     "poisson": lambda X, W: varsort.notears(X, loss_type="poisson", max_iter=2).is_dag(),
     "golem": lambda X, W: varsort.golem(X, n_steps=30, equal_variances=False).is_dag(),
