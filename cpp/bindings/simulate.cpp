@@ -19,15 +19,15 @@ Graph draw_dag(Index n_nodes, const py::tuple& run, const py::kwargs& keywords) 
                                    {{"er", GraphKind::er},
                                     {"sf", GraphKind::sf},
                                     {"sf-out", GraphKind::sf_out},
-                                    {"chain", GraphKind::chain}});
+                                    {"chain", GraphKind::chain},
+                                    {"balanced", GraphKind::balanced}});
   given.read("edges_per_node", options.edges_per_node);
   given.read("seed", options.seed);
   return run_released(
       run, [&](const Context& context) { return random_dag(n_nodes, options, context); });
 }
 
-Model draw_model(const Graph& graph, const py::tuple& run, const py::kwargs& keywords) {
-  const Options given(keywords);
+ModelOptions model_options(const Options& given) {
   ModelOptions options;
   options.mechanism = choose<Mechanism>("mechanism", given["mechanism"],
                                         {{"linear", Mechanism::linear},
@@ -49,12 +49,38 @@ Model draw_model(const Graph& graph, const py::tuple& run, const py::kwargs& key
                                      {"iscm", Scaling::iscm},
                                      {"squires", Scaling::squires},
                                      {"uumc", Scaling::uumc},
-                                     {"dao", Scaling::dao}});
+                                     {"dao", Scaling::dao},
+                                     {"balanced", Scaling::balanced}});
   given.read("weights", options.weights);
   given.read("noise_std", options.noise_std);
   given.read("seed", options.seed);
+  return options;
+}
+
+Model draw_model(const Graph& graph, const py::tuple& run, const py::kwargs& keywords) {
+  const ModelOptions options = model_options(Options(keywords));
   return run_released(
       run, [&](const Context& context) { return random_model(graph, options, context); });
+}
+
+BalancedOptions options_for_balance(const py::kwargs& keywords) {
+  const Options given(keywords);
+  const ModelOptions model = model_options(given);
+  const RandomDagOptions graph{given["edges_per_node"].cast<double>(), GraphKind::balanced,
+                               model.seed};
+  return balanced_options(graph, model, given["n_samples"].cast<Index>());
+}
+
+Model draw_balanced(Index n_nodes, const py::tuple& run, const py::kwargs& keywords) {
+  const BalancedOptions options = options_for_balance(keywords);
+  return run_released(
+      run, [&](const Context& context) { return balanced_model(n_nodes, options, context); });
+}
+
+py::dict imbalances(const Model& model) {
+  py::dict found;
+  for (const Imbalance& one : model.imbalances) found[py::str(one.feature)] = one.value;
+  return found;
 }
 
 py::array sample(const Model& model, Index n_samples,
@@ -73,6 +99,8 @@ void bind_simulate(py::module_& module) {
       .def_readonly("graph", &Model::graph)
       .def_property_readonly("noise_std",
                              [](const Model& model) { return to_array(model.noise_std); })
+      .def_readwrite("noise_shares", &Model::noise_shares)
+      .def_property_readonly("imbalances", imbalances)
       .def("sample", sample)
       .def("variances",
            [](const Model& model, const py::tuple& run) {
@@ -85,6 +113,10 @@ void bind_simulate(py::module_& module) {
       });
   module.def("require_sample_fits", require_sample_fits);
   module.def("random_dag", draw_dag);
+  module.def("balanced_model", draw_balanced);
+  module.def("require_balanceable", [](Index n_nodes, const py::kwargs& keywords) {
+    require_balanceable(n_nodes, options_for_balance(keywords));
+  });
   module.def("random_model", draw_model);
   module.def("linear_model", [](const Graph& weights, const py::handle& noise,
                                 const Array<double>& noise_std, const py::tuple& run) {

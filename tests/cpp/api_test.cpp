@@ -154,3 +154,14 @@ TEST_CASE("an embedder can play the games of an audit") {
   CHECK(fit.given == doctest::Approx(fit.complete.value_or(0)).epsilon(0.01));
   CHECK(fit.transposed < 0.9 * fit.given);
 }
+
+TEST_CASE("a search solves a balanced benchmark that sorting does not") {
+  RandomDagOptions options;
+  options.kind = GraphKind::balanced;
+  const Simulation simulation = simulate(30, 2000, options);
+  CHECK(shd(simulation.graph, balanced_model(30, {2, Noise::gauss, 2000}).graph) == 0);
+  OrderSearchOptions search;
+  search.restarts = 8;
+  CHECK(shd(simulation.graph, order_search(simulation.data, search).graph, {1, true}) < 10);
+  CHECK(shd(simulation.graph, sortnregress(simulation.data).graph, {1, true}) > 40);
+}

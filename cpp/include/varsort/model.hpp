@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "varsort/context.hpp"
@@ -33,7 +34,9 @@ enum class Scaling : std::uint8_t {
   iscm,        ///< Ormaniec et al. (2024). The only one for mlp, mim, gp and gp_add.
   squires,     ///< Squires et al. (2022).
   uumc,        ///< Herman et al. (2025).
-  dao,         ///< Andrews and Kummerfeld (2024). Needs d^2 doubles; the others stay sparse.
+  dao,         ///< Andrews and Kummerfeld (2024). Needs d^2 doubles; those above stay sparse.
+  /// Anneals the weights as balanced_model does, but keeps the graph. Up to 1,000 nodes.
+  balanced,
 };
 
 enum class Signs : std::uint8_t { fair, positive, negative };
@@ -69,6 +72,14 @@ struct SampleOptions {
   std::vector<Intervention> interventions;
 };
 
+/// How far a feature of a balanced model's population still follows the edges.
+struct Imbalance {
+  std::string feature;
+  /// The share of edges along which it rises, less the share along which it falls. Differences that
+  /// sampling would blur count only in part.
+  double value;
+};
+
 /// Everything that defines a model, which is a fixed function of its noise. Make one with
 /// random_model or linear_model.
 struct Model {
@@ -80,6 +91,13 @@ struct Model {
   std::vector<double> noise_std;
   /// For a non-linear iscm, each f_j is replaced by (f_j - shift_j) factor_j. Otherwise empty.
   std::vector<double> shifts, factors;
+  /// If not empty, the share of each noise's variance that has its shape. The rest is Gaussian.
+  std::vector<double> noise_shares;
+  /// Empty unless the model is balanced.
+  std::vector<Imbalance> imbalances;
+
+  /// The largest magnitude among the imbalances.
+  double imbalance() const;
 
   /// n x d draws in O(n (d + edges)), the same everywhere up to rounding. A longer sample starts
   /// with the rows of a shorter one. Throws, naming the node, if values overflow.

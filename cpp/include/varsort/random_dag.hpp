@@ -9,10 +9,11 @@ namespace varsort {
 using Seed = std::uint64_t;
 
 enum class GraphKind : std::uint8_t {
-  er,      ///< Exactly round(k d) edges, uniform among pairs, oriented by a random order.
-  sf,      ///< Barabasi-Albert: each new node points to k old ones, so hubs have many parents.
-  sf_out,  ///< The reverse of sf: hubs have many children.
-  chain,   ///< One path through all nodes.
+  er,        ///< Exactly round(k d) edges, uniform among pairs, oriented by a random order.
+  sf,        ///< Barabasi-Albert: each new node points to k old ones, so hubs have many parents.
+  sf_out,    ///< The reverse of sf: hubs have many children.
+  chain,     ///< One path through all nodes.
+  balanced,  ///< Chosen together with its weights, so only for simulate. See balanced.hpp.
 };
 
 struct RandomDagOptions {

@@ -1,6 +1,7 @@
 // The whole API, apart from the Eigen adapter in eigen.hpp.
 #pragma once
 
+#include "varsort/balanced.hpp"
 #include "varsort/causal_order.hpp"
 #include "varsort/chains.hpp"
 #include "varsort/columns.hpp"
@@ -18,6 +19,7 @@
 #include "varsort/names.hpp"
 #include "varsort/node_scores.hpp"
 #include "varsort/notears.hpp"
+#include "varsort/order_search.hpp"
 #include "varsort/random_dag.hpp"
 #include "varsort/rescale.hpp"
 #include "varsort/sortability.hpp"

@@ -70,14 +70,16 @@ double share_of_wins(const Graph& graph, Seed seed, const Dependence& dependence
 
 }  // namespace
 
-double edge_dependence(const Moments& moments, const Graph& graph, Seed seed, const Context& context) {
+double edge_dependence(const Moments& moments, const Graph& graph, Seed seed,
+                       const Context& context) {
   const internal::Job job(context);
   const internal::Statistics& statistics = moments.statistics();
   statistics.require_nodes(graph.n_nodes());
   if (graph.n_edges() == 0) internal::fail("a graph without edges has no dependence along them");
   const internal::Dense& precisions = statistics.precisions("the dependence along edges", job);
   const double by_partial = share_of_wins(graph, seed, [&](Index one, Index other) {
-    return std::abs(precisions[one][other]) / std::sqrt(precisions[one][one] * precisions[other][other]);
+    return std::abs(precisions[one][other]) /
+           std::sqrt(precisions[one][one] * precisions[other][other]);
   });
   if (!statistics.data) return by_partial;
   const MatrixView data = statistics.data->values;

@@ -1,15 +1,19 @@
 #include "varsort/model.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "graph/structure.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/parallel.hpp"
+#include "simulate/balanced.hpp"
 #include "simulate/distributions.hpp"
 #include "simulate/mechanisms.hpp"
 #include "simulate/sample.hpp"
 #include "simulate/scalings.hpp"
+#include "varsort/balanced.hpp"
 
 namespace varsort {
 namespace {
@@ -32,7 +36,8 @@ void refuse_ignored_options(const ModelOptions& options) {
         "'mim', "
         "'gp' and 'gp-add' take 'raw' and 'iscm', and 'logistic' and 'poisson' take 'raw'");
   }
-  const bool draws_own = scaling == Scaling::uumc || scaling == Scaling::dao;
+  const bool draws_own =
+      scaling == Scaling::uumc || scaling == Scaling::dao || scaling == Scaling::balanced;
   const bool is_process = mechanism == Mechanism::gp || mechanism == Mechanism::gp_add;
   const bool has_weights = differs(options.weights, defaults.weights);
   if ((has_weights || options.signs) && (draws_own || is_process)) {
@@ -55,6 +60,25 @@ void refuse_ignored_options(const ModelOptions& options) {
 
 }  // namespace
 
+BalancedOptions balanced_options(const RandomDagOptions& graph, const ModelOptions& model,
+                                 Index n_samples) {
+  const ModelOptions defaults;
+  if (model.mechanism != defaults.mechanism || differs(model.weights, defaults.weights) ||
+      model.signs || differs(model.noise_std, defaults.noise_std) ||
+      (model.scaling != defaults.scaling && model.scaling != Scaling::balanced)) {
+    fail(
+        "the kind 'balanced' chooses its own linear model, so it would ignore every option of the "
+        "model but noise");
+  }
+  return {graph.edges_per_node, model.noise, n_samples, graph.seed};
+}
+
+double Model::imbalance() const {
+  double most = 0;
+  for (const Imbalance& one : imbalances) most = std::max(most, std::abs(one.value));
+  return most;
+}
+
 Model random_model(const Graph& graph, const ModelOptions& options, const Context& context) {
   internal::require_dag(graph, "a model", context);
   internal::check_range("weights", options.weights);
@@ -65,13 +89,15 @@ Model random_model(const Graph& graph, const ModelOptions& options, const Contex
   for (Edge& edge : edges)
     edge.weight =
         internal::has_coefficients(options.mechanism) ? internal::draw_weight(weights, options) : 1;
-  Model model{Graph(graph.n_nodes(), edges, context), options, {}, {}, {}};
+  Model model{Graph(graph.n_nodes(), edges, context), options, {}, {}, {}, {}, {}};
   model.noise_std.resize(internal::has_additive_noise(options.mechanism) ? graph.n_nodes() : 0);
   Random levels(options.seed, Purpose::noise_std);
   for (double& level : model.noise_std)
     level = levels.uniform(options.noise_std.low, options.noise_std.high);
   if (options.scaling == Scaling::raw) return model;
-  if (options.mechanism == Mechanism::linear) {
+  if (options.scaling == Scaling::balanced) {
+    internal::balance_weights(model, context);
+  } else if (options.mechanism == Mechanism::linear) {
     internal::apply_scaling(model, context);
   } else {
     internal::standardize_internally(model, context);
@@ -96,7 +122,7 @@ Model linear_model(const Graph& weights, Noise noise, std::vector<double> noise_
   }
   ModelOptions options;
   options.noise = noise;
-  return {weights, options, std::move(noise_std), {}, {}};
+  return {weights, options, std::move(noise_std), {}, {}, {}, {}};
 }
 
 void require_sample_fits(Index n_samples, Index n_nodes) {
@@ -107,7 +133,11 @@ void require_sample_fits(Index n_samples, Index n_nodes) {
 Simulation simulate(Index n_nodes, Index n_samples, const RandomDagOptions& graph_options,
                     const ModelOptions& model_options, const Context& context) {
   require_sample_fits(n_samples, n_nodes);
-  Model model = random_model(random_dag(n_nodes, graph_options, context), model_options, context);
+  Model model =
+      graph_options.kind == GraphKind::balanced
+          ? balanced_model(n_nodes, balanced_options(graph_options, model_options, n_samples),
+                           context)
+          : random_model(random_dag(n_nodes, graph_options, context), model_options, context);
   SampleOptions sample_options;
   sample_options.seed = model_options.seed;
   Matrix data = model.sample(n_samples, sample_options, context);

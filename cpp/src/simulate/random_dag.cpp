@@ -111,6 +111,8 @@ Graph random_dag(Index n_nodes, const RandomDagOptions& options, const Context& 
   internal::require_at_least("n_nodes", n_nodes, 1);
   internal::require_at_least("edges_per_node", options.edges_per_node, 0);
   internal::require_graph_fits(n_nodes, 0);
+  if (options.kind == GraphKind::balanced)
+    fail("a balanced graph is chosen together with its weights; use balanced_model or simulate");
   Random random(options.seed, internal::Purpose::graph);
   std::vector<Edge> edges;
   if (options.kind == GraphKind::er) {

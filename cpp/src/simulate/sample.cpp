@@ -19,6 +19,15 @@ namespace {
 // Each node has a stream for each block of this many rows. Changing it changes users' data.
 constexpr Index kBlockRows = 1024;
 
+void mix_noises(const Model& model, Index node, NoiseStream& shaped, NoiseStream& gaussian,
+                double* out, Index count) {
+  const double level = model.noise_std[node], share = model.noise_shares[node];
+  double rest[kBlockRows];
+  shaped.fill(model.options.noise, level * std::sqrt(share), out, count);
+  gaussian.fill(Noise::gauss, level * std::sqrt(1 - share), rest, count);
+  for (Index i = 0; i < count; ++i) out[i] += rest[i];
+}
+
 // Nodes without additive noise get uniform numbers.
 void draw_noise(const Model& model, Seed seed, Purpose purpose, Matrix& data, const Job& job) {
   const Index n = data.rows(), n_blocks = divide_up(n, kBlockRows);
@@ -31,7 +40,10 @@ void draw_noise(const Model& model, Seed seed, Purpose purpose, Matrix& data, co
           const Index node = piece / n_blocks, block = piece % n_blocks, row = block * kBlockRows;
           const Index count = std::min(kBlockRows, n - row);
           NoiseStream stream(stream_key(seed, purpose, node, block));
-          if (has_additive_noise(model.options.mechanism)) {
+          if (!model.noise_shares.empty()) {
+            NoiseStream gaussian(stream_key(seed, Purpose::gaussian_part, node, block));
+            mix_noises(model, node, stream, gaussian, &data(row, node), count);
+          } else if (has_additive_noise(model.options.mechanism)) {
             stream.fill(model.options.noise, model.noise_std[node], &data(row, node), count);
           } else {
             double uniforms[kBlockRows];
@@ -154,6 +166,8 @@ void standardize_internally(Model& model, const Job& job) {
 
 Matrix Model::sample(Index n_samples, const SampleOptions& sampling, const Context& context) const {
   require_sample_fits(n_samples, graph.n_nodes());
+  if (!noise_shares.empty() && noise_shares.size() != noise_std.size())
+    internal::fail("noise_shares must be empty, or have one value for each node");
   const internal::Job job(context);
   const std::vector<double> forced =
       internal::forced_values(sampling.interventions, graph.n_nodes(), job);
