@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ._learners.continuous import golem as golem
     from ._learners.continuous import notears as notears
     from ._learners.greedy_search import greedy_search as greedy_search
+    from ._learners.order_search import order_search as order_search
     from ._learners.sortnregress import sortnregress as sortnregress
     from ._metrics import Comparison as Comparison
     from ._metrics import compare as compare
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from ._report.suite import audit_suite as audit_suite
     from ._rescale import rescale as rescale
     from ._simulate import Model as Model
+    from ._simulate import balanced_model as balanced_model
     from ._simulate import linear_model as linear_model
     from ._simulate import random_dag as random_dag
     from ._simulate import random_model as random_model
@@ -67,11 +69,19 @@ _EXPORTS = {
     "_sweep.sweep": ["benchmark"],
     "_learners.continuous": ["ConvergenceWarning", "golem", "notears"],
     "_learners.greedy_search": ["greedy_search"],
+    "_learners.order_search": ["order_search"],
     "_data": ["Covariance", "standardize"],
     "_embedding": ["get_cmake_dir", "get_include"],
     "_graph": ["Graph"],
     "_metrics": ["Comparison", "compare", "cpdag", "shd", "sid"],
-    "_simulate": ["Model", "linear_model", "random_dag", "random_model", "simulate"],
+    "_simulate": [
+        "Model",
+        "balanced_model",
+        "linear_model",
+        "random_dag",
+        "random_model",
+        "simulate",
+    ],
     "_sortability": [
         "cev_sortability",
         "node_scores",

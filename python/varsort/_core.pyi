@@ -54,6 +54,9 @@ def moments_of_covariance(matrix: NDArray[Any], n_samples: int | None, run: _Run
 def standardize(data: NDArray[Any], run: _Run, /) -> _Floats: ...
 
 class Model:
+    noise_shares: list[float]
+    @property
+    def imbalances(self) -> dict[str, float]: ...
     @property
     def graph(self) -> Graph: ...
     @property
@@ -81,6 +84,8 @@ def random_model(
     scaling: str,
     seed: int,
 ) -> Model: ...
+def balanced_model(n_nodes: int, run: _Run, /, **options: Any) -> Model: ...
+def require_balanceable(n_nodes: int, /, **options: Any) -> None: ...
 def linear_model(weights: Graph, noise: str, noise_std: ArrayLike, run: _Run, /) -> Model: ...
 def sortability(
     scores: ArrayLike, graph: Graph, run: _Run, /, *, measure: str, tol: float
@@ -110,6 +115,24 @@ def sortnregress(
     full_path: bool,
     seed: int,
 ) -> SortnregressResult: ...
+
+class OrderSearchResult:
+    graph: Graph
+    order: list[int]
+    bic: float
+    n_restarts: int
+    converged: bool
+
+def order_search(
+    moments: Moments,
+    run: _Run,
+    /,
+    *,
+    penalty: float,
+    restarts: int,
+    time_limit: float | None,
+    seed: int,
+) -> OrderSearchResult: ...
 
 class ContinuousResult:
     graph: Graph

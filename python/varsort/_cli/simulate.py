@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,10 @@ import varsort
 from . import options as shared
 
 _CHOICES = {
-    "kind": "er (default), sf, sf-out or chain",
+    "kind": "er (default), sf, sf-out, chain, or balanced, which sorting cannot game",
     "mechanism": "linear (default), mlp, mim, gp, gp-add, logistic or poisson",
     "noise": "gauss (default), exponential, gumbel, uniform or laplace",
-    "scaling": "raw (default), harmonized, iscm, squires, uumc or dao",
+    "scaling": "raw (default), harmonized, iscm, squires, uumc, dao or balanced",
     "signs": "of the weights: fair, positive or negative",
 }
 
@@ -22,6 +23,7 @@ _CHOICES = {
 def add_to(commands: Any) -> None:
     examples = [
         "simulate data.csv graph.csv --nodes 20 --samples 500 --seed 0",
+        "simulate data.csv graph.csv --kind balanced",
         "simulate data.npy graph.npz --nodes 1000 --scaling iscm --noise-std 0.5 2",
     ]
     parser = shared.add_command(
@@ -56,6 +58,22 @@ def add_to(commands: Any) -> None:
     shared.add_run_options(parser)
 
 
+def _draw(options: argparse.Namespace, settings: dict[str, Any]) -> tuple[Any, Any]:
+    """As `simulate` does, but saying what a balanced model still gives away."""
+    from .._arguments import as_seed
+    from .._simulate import describe_imbalance, simulated_model
+
+    run = shared.run_options(options)
+    if "balanced" not in (options.kind, options.scaling):
+        return varsort.simulate(options.nodes, options.samples, **settings, **run)
+    seed, density = as_seed(settings.pop("seed", None)), settings.pop("edges_per_node", 2)
+    model = simulated_model(
+        options.nodes, options.samples, density, settings.pop("kind", "er"), seed, settings, run
+    )
+    print(f"varsort: {describe_imbalance(model)}", file=sys.stderr)
+    return model.sample(options.samples, seed=seed, **run), model.graph
+
+
 def run(options: argparse.Namespace) -> None:
     from .._files.data import data_suffix
     from .._files.graphs import graph_format
@@ -69,9 +87,7 @@ def run(options: argparse.Namespace) -> None:
     if len(settings.get("noise_std", ())) == 1:
         settings["noise_std"] *= 2
     with replacing(options.data) as data_file, replacing(options.graph) as graph_file:
-        X, graph = varsort.simulate(
-            options.nodes, options.samples, **settings, **shared.run_options(options)
-        )
+        X, graph = _draw(options, settings)
         data: Any = varsort.standardize(X, n_threads=options.threads) if options.standardize else X
         if Path(options.data).suffix.lower() != ".npy":
             names = tuple(f"X{node}" for node in range(options.nodes))

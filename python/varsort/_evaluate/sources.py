@@ -13,7 +13,7 @@ from .._data import without_text
 from .._graph import Graph, wrap
 from .._graph.inputs import read_parts
 from .._run import Run
-from .._simulate import random_dag, random_model, simulate
+from .._simulate import balanced_settings, random_dag, random_model, simulate
 from .._sortability import pair_up
 from .data_set import DataSet
 from .describe import digest
@@ -129,6 +129,10 @@ def check_simulations(simulations: Iterable[Simulation]) -> None:
         _core.require_sample_fits(settings["n_samples"], settings["n_nodes"])
         graph = {name: settings[name] for name in ("n_nodes", "edges_per_node", "kind")}
         model = {name: value for name, value in settings.items() if SETTINGS[name].is_model_option}
+        if settings["kind"] == "balanced":
+            options = balanced_settings(settings["edges_per_node"], settings["n_samples"], 0, model)
+            _core.require_balanceable(settings["n_nodes"], **options)
+            continue
         if str(graph) not in tried:
             random_dag(**graph)
         if str(model) not in tried:

@@ -34,12 +34,13 @@ class ModelOptions(TypedDict, total=False):
 
 
 class Model:
-    """The equations X_j = f_j(parents) + N_j, from `random_model` or `linear_model`."""
+    """X_j = f_j(parents) + N_j, from `random_model`, `linear_model` or `balanced_model`."""
 
     def __init__(self, core: _core.Model, names: Names | None, remake: Callable[[], Model]) -> None:
         self._core = core
         self._graph = wrap(core.graph, names)
         self._remake = remake
+        self._imbalances = core.imbalances
 
     @property
     def graph(self) -> Graph:
@@ -50,6 +51,28 @@ class Model:
     def noise_std(self) -> NDArray[np.float64]:
         """Each node's noise standard deviation, after any scaling. Empty if there is no noise."""
         return self._named(self._core.noise_std)
+
+    @property
+    def noise_shares(self) -> NDArray[np.float64]:
+        """The share of each noise's variance that has its shape. The rest is Gaussian.
+
+        It is below 1 only in a balanced model.
+        """
+        return self._named(np.array(self._core.noise_shares or np.ones(len(self._core.noise_std))))
+
+    @property
+    def imbalances(self) -> dict[str, float]:
+        """What a balanced model still gives away, from the worst feature down. Else it is empty.
+
+        For each feature of the population, the share of edges along which it rises, less the share
+        along which it falls. Differences that sampling would blur count only in part.
+        """
+        return dict(sorted(self._imbalances.items(), key=lambda item: -abs(item[1])))
+
+    @property
+    def imbalance(self) -> float | None:
+        """The largest magnitude among the `imbalances`, from 0 to 1, if there are any."""
+        return max(map(abs, self._imbalances.values()), default=None)
 
     def sample(
         self,
@@ -95,7 +118,31 @@ class Model:
         return self._remake, ()
 
     def __repr__(self) -> str:
-        return f"<Model with {self.graph.n_nodes} nodes and {self.graph.n_edges} edges>"
+        size = f"{self.graph.n_nodes} nodes and {self.graph.n_edges} edges"
+        return f"<Model with {size}{f'; {describe_imbalance(self)}' if self._imbalances else ''}>"
+
+
+def describe_imbalance(model: Model) -> str:
+    worst = ", ".join(f"{name} {value:+.2f}" for name, value in list(model.imbalances.items())[:3])
+    return f"imbalance {model.imbalance:.2f} ({worst})"
+
+
+def _as_balanced(core: _core.Model, names: Names | None, noise: str) -> Model:
+    """Annealing takes long, so a pickle holds its result and not its seed."""
+    parts = wrap(core.graph, names), noise, core.noise_std, core.noise_shares, core.imbalances
+    return Model(core, names, partial(_restore_balanced, *parts))
+
+
+def _restore_balanced(
+    graph: Graph, noise: str, noise_std: Any, shares: list[float], imbalances: dict[str, float]
+) -> Model:
+    core = _core.linear_model(graph._parts.core, noise, noise_std, Run().core())
+    core.noise_shares = shares
+    model = Model(
+        core, graph.names, partial(_restore_balanced, graph, noise, noise_std, shares, imbalances)
+    )
+    model._imbalances = imbalances
+    return model
 
 
 def random_dag(
@@ -147,8 +194,9 @@ def random_model(
         Each has mean 0 and the standard deviation `noise_std`.
     noise_std : float or (low, high)
         With a range, each node draws its own.
-    scaling : {"raw", "harmonized", "iscm", "squires", "uumc", "dao"}
+    scaling : {"raw", "harmonized", "iscm", "squires", "uumc", "dao", "balanced"}
         From "iscm" on, every node has variance 1. Only "iscm" takes a non-linear mechanism.
+        "balanced" hides what weights can of the order, and `Model.imbalances` says what is left.
     signs : {"fair", "positive", "negative"}, optional
         By default fair, but negative for "poisson", where fair signs nearly always overflow.
     seed : int, optional
@@ -169,6 +217,8 @@ def random_model(
             scaling=scaling,
             seed=seed,
         )
+    if scaling == "balanced":
+        return _as_balanced(model, names, noise)
     remake = partial(
         random_model,
         wrap(core, names),
@@ -208,6 +258,81 @@ def linear_model(weights: Any, *, noise: str = "gauss", noise_std: Any = 1.0) ->
     )
 
 
+def balanced_settings(
+    edges_per_node: float, n_samples: int, seed: int, given: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The core's options for a balanced model. It refuses those in `given` that it would ignore."""
+    defaults = {
+        name: (random_model.__kwdefaults__ or {})[name] for name in ModelOptions.__annotations__
+    }
+    if unknown := given.keys() - defaults.keys():
+        raise TypeError(f"simulate() got an unexpected keyword argument {min(unknown)!r}")
+    settings = defaults | dict(given)
+    return settings | {
+        "weights": as_range("weights", settings["weights"]),
+        "noise_std": as_range("noise_std", settings["noise_std"]),
+        "edges_per_node": as_real("edges_per_node", edges_per_node),
+        "n_samples": as_integer("n_samples", n_samples),
+        "seed": seed,
+    }
+
+
+def _anneal(n_nodes: int, settings: dict[str, Any], progress: Progress) -> Model:
+    with Run(None, progress) as run:
+        core = _core.balanced_model(as_integer("n_nodes", n_nodes), run.core(), **settings)
+    return _as_balanced(core, None, settings["noise"])
+
+
+def balanced_model(
+    n_nodes: int,
+    edges_per_node: float = 2,
+    *,
+    noise: str = "gauss",
+    n_samples: int = 1000,
+    seed: Seed = None,
+    progress: Progress = False,
+) -> Model:
+    """Draw a linear model in which no cheap feature of the data follows the edges.
+
+    The graph and its weights are annealed together, on one thread. Every variance is 1, and every
+    weight is at least 0.2 in magnitude. `Model.imbalance` says what is left.
+
+    Parameters
+    ----------
+    n_nodes : int
+        From 6 to 1,000.
+    edges_per_node : float
+        The graph has exactly ``round(edges_per_node * n_nodes)`` edges: at most 5 for each node,
+        and 60% of the pairs.
+    noise : {"gauss", "exponential", "gumbel", "uniform", "laplace"}
+        A non-Gaussian one is mixed with a Gaussian, in a share that varies from node to node.
+    n_samples : int
+        Some features count significant correlations, so they are balanced for samples of this size.
+    seed : int, optional
+        Gives the same model on every platform.
+    """
+    settings = balanced_settings(edges_per_node, n_samples, as_seed(seed), {"noise": noise})
+    return _anneal(n_nodes, settings, progress)
+
+
+def simulated_model(
+    n_nodes: int,
+    n_samples: int,
+    edges_per_node: float,
+    kind: str,
+    seed: int,
+    options: Mapping[str, Any],
+    run: Mapping[str, Any],
+) -> Model:
+    _core.require_sample_fits(as_integer("n_samples", n_samples), as_integer("n_nodes", n_nodes))
+    if isinstance(kind, str) and kind == "balanced":
+        return _anneal(
+            n_nodes, balanced_settings(edges_per_node, n_samples, seed, options), run["progress"]
+        )
+    graph = random_dag(n_nodes, edges_per_node, kind=kind, seed=seed)
+    return random_model(graph, seed=seed, **run, **options)
+
+
 def simulate(
     n_nodes: int,
     n_samples: int,
@@ -221,6 +346,8 @@ def simulate(
 ) -> tuple[NDArray[np.float64], Graph]:
     """Call `random_dag`, `random_model` and `Model.sample` with one seed.
 
+    With ``kind="balanced"``, `balanced_model` takes the place of the first two.
+
     Returns
     -------
     X : (n_samples, n_nodes) array
@@ -228,7 +355,10 @@ def simulate(
         The model's graph.
     """
     seed = as_seed(seed)
-    _core.require_sample_fits(as_integer("n_samples", n_samples), as_integer("n_nodes", n_nodes))
-    graph = random_dag(n_nodes, edges_per_node, kind=kind, seed=seed)
-    model = random_model(graph, seed=seed, n_threads=n_threads, **model_options)
-    return model.sample(n_samples, seed=seed, n_threads=n_threads, progress=progress), model.graph
+    # Of the progress, annealing takes nearly all, and any other model nearly none.
+    split = 0.95 if "balanced" in (str(kind), str(model_options.get("scaling"))) else 0.0
+    with Run(n_threads, progress) as run:
+        model = simulated_model(
+            n_nodes, n_samples, edges_per_node, kind, seed, model_options, run.part(0, split)
+        )
+        return model.sample(n_samples, seed=seed, **run.part(split, 1)), model.graph
