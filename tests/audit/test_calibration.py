@@ -65,7 +65,7 @@ def test_data_sets_with_one_graph_count_once():
 def test_beating_a_random_order_has_half_the_level(n_draws):
     draws = np.random.default_rng(0).normal(size=(20_000, n_draws + 1))
     rate = np.mean([inference.beats_random(row[0], row[1:]) for row in draws])
-    assert 0.015 < rate < 0.029
+    assert 0.013 < rate < 0.029
 
 
 def test_the_best_games_are_as_strong_as_those_known():

@@ -13,7 +13,7 @@ from .baselines import averaged, baseline_rows
 from .inference import holm, mean_of
 from .judge import Judgement
 from .methods import JUDGES
-from .records import AUDITED, Contrast, Record, Result
+from .records import AUDITED, SEARCH, Contrast, Record, Result
 from .sheet import COLUMNS
 from .standing import best_game, entrants, judge_of, runs_of
 
@@ -76,7 +76,9 @@ def _contrast(
 def contrasts(
     record: Record, judgement: Judgement, runs: Runs, groups: Sequence[Hashable]
 ) -> list[Contrast]:
-    judges = {method: metric for method in entrants(record) if (metric := judge_of(record, method))}
+    # The audit's own search is a yardstick, and its contrasts would only dilute the others' tests.
+    methods = [one for one in entrants(record) if one != SEARCH or one in (record.leans_on or ())]
+    judges = {method: metric for method in methods if (metric := judge_of(record, method))}
     found = []
     for form in FORMS[:1] if record.is_standardized else FORMS:
         games = baseline_rows(judgement, form) if judges else {}

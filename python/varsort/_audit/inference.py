@@ -12,6 +12,7 @@ from .records import LEVEL
 
 # With 10 draws, a further one lies this many deviations above their mean 2.5% of the time.
 _FEW_DRAWS_MARGIN = 2.4
+_TOP_SHARE = 0.02
 
 
 def holm(p_values: Sequence[float], weights: Sequence[float] | None = None) -> list[float]:
@@ -37,11 +38,10 @@ def two_sided_p(sortability: float, by_chance: NDArray[np.float64]) -> float:
 
 
 def beats_random(score: float, of_random: NDArray[np.float64]) -> bool:
-    """Whether a game ranks among the best 2.5% of orders. It had two directions to choose from."""
+    """Whether a game ranks among the best 2% of orders. It had two directions to choose from."""
     n_as_good = np.count_nonzero(of_random >= score - 1e-12)
-    n_places = int(LEVEL / 2 * (len(of_random) + 1) + 1e-9)
-    if n_places:
-        return bool(n_as_good < n_places)
+    if len(of_random) + 1 >= 2 / LEVEL:
+        return bool(n_as_good < max(1, int(_TOP_SHARE * (len(of_random) + 1))))
     return bool(
         n_as_good == 0 and score > of_random.mean() + _FEW_DRAWS_MARGIN * of_random.std(ddof=1)
     )

@@ -1,6 +1,8 @@
-"""NOTEARS and the user's methods, each scored against the truth."""
+"""NOTEARS, the search over orders and the user's methods, each scored against the truth."""
 
 from __future__ import annotations
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,11 +14,12 @@ from .._evaluate.metrics import measure
 from .._evaluate.run import evaluate, remarks
 from .._rescale import multiplied
 from .._run import Run
-from .records import AUDITED, Result
+from .records import AUDITED, SEARCH, Result
 from .sheet import UNCOMPUTABLE, Sheet
 
 NOTEARS_MOST_NODES = 100
 NOTEARS_SECONDS = 10.0
+SEARCH_MOST_NODES = 200
 _RANKING = "a ranking of the pairs and not a graph, so it has only AUROC and AUPRC"
 #: The metrics that a method may be judged by, from the one that asks most of its output.
 JUDGES = ("f1", "f1_cpdag", "skeleton_f1", "auprc")
@@ -101,6 +104,16 @@ class Methods:
                 self._add_run(
                     "NOTEARS", Learner("NOTEARS", "notears", options), self._data_set, form
                 )
+
+    def add_search(self) -> None:
+        """It shows whether the benchmark can be solved without a game, on any scale."""
+        if self._data_set.truth.n_nodes > SEARCH_MOST_NODES:
+            note = f"not run by default beyond {SEARCH_MOST_NODES} nodes"
+            self.results.append(Result(SEARCH, "learner", "raw", note=note))
+        else:
+            self._add_run(SEARCH, Learner(SEARCH, "order_search"), self._data_set, "raw")
+            self.graphs.pop(SEARCH, None)
+        self.results.append(replace(self.results[-1], data="standardized"))
 
     def add_learner(self, name: str, learner: Learner) -> None:
         has_worked = [self._add_run(name, learner, self._data_set, form) for form in FORMS]

@@ -13,6 +13,7 @@ LEVEL = 0.05
 LEAST_GAIN = 0.25
 AUDITED = metrics_in("audit")
 EMPTY, RANDOM, TRUE = "empty graph", "random order", "true order"
+SEARCH = "order search"
 PRUNED = ", pruned"
 
 

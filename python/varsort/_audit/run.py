@@ -24,7 +24,7 @@ from .._run import CoreRun, Run
 from .baselines import baseline_results
 from .judge import Judgement, reversals
 from .methods import NOTEARS_MOST_NODES, Methods
-from .records import EMPTY, FORMAT_VERSION, LEVEL, RANDOM, TRUE, AuditRecord, Result
+from .records import EMPTY, FORMAT_VERSION, LEVEL, RANDOM, SEARCH, TRUE, AuditRecord, Result
 from .screening import Screening, screen
 from .sheet import UNCOMPUTABLE, WHOLE, Sheet
 from .standing import leanings, on_method
@@ -162,7 +162,9 @@ def gather(
     )
     facts = _facts(data_set, moments, sheet, quiet)
 
-    methods = Methods(data_set, sheet, run, share, 2 * has_notears + 4 * len(learners))
+    methods = Methods(data_set, sheet, run, share, 1 + 2 * has_notears + 4 * len(learners))
+    if SEARCH not in entrants:
+        methods.add_search()
     if has_notears:
         methods.add_notears(notears)
     for name in entrants:

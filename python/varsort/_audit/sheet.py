@@ -54,7 +54,7 @@ class Sorting:
 
 
 def _n_random_orders(n_nodes: int) -> int:
-    """With one less than a multiple of 40, a rank gives a test at exactly 2.5%."""
+    """A rank among 39 is the least that gives a test at 2.5%."""
     return 10 if n_nodes > _LARGE else 40 * min(max(100 // n_nodes, 1), 10) - 1
 
 

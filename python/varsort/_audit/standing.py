@@ -5,7 +5,7 @@ from __future__ import annotations
 from .._evaluate.data_set import FORMS
 from .._evaluate.metrics import METRICS
 from .methods import JUDGES
-from .records import EMPTY, PRUNED, RANDOM, TRUE, Contrast, Record, Result
+from .records import EMPTY, PRUNED, RANDOM, SEARCH, TRUE, Contrast, Record, Result
 
 # A method leans on something if it loses this much without it, and more than luck explains.
 _LEAST_LOSS = 0.1
@@ -15,6 +15,7 @@ _TRIALS = {
     "reversed": ("the scale", "with the scale reversed"),
     "shuffled": ("the column order", "with the columns shuffled"),
 }
+_TWINS = {"NOTEARS": "notears", SEARCH: "order_search"}
 _LEANINGS = {"reversed": "scale", "shuffled": "column order"}
 
 
@@ -29,10 +30,11 @@ def runs_of(record: Record, method: str) -> dict[str, Result]:
 
 
 def entrants(record: Record) -> list[str]:
-    """The learners and estimates, without the audit's own NOTEARS if the user ran it too."""
+    """The learners and estimates, without those of the audit's own that the user ran too."""
     names = list(dict.fromkeys(one.method for one in record.results if one.kind != "baseline"))
-    is_asked_for = "NOTEARS" in (record.leans_on or ())
-    return [name for name in names if name != "NOTEARS" or is_asked_for or "notears" not in names]
+    return [
+        name for name in names if _TWINS.get(name) not in names or name in (record.leans_on or ())
+    ]
 
 
 def judge_of(record: Record, method: str) -> str | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from .._evaluate.metrics import METRICS
 from .._evaluate.scores import GAMES
 from .judge import Judgement, could_matter, follows_edges
-from .records import EMPTY, LEAST_GAIN, PRUNED, RANDOM, TRUE, AuditRecord, Finding, Record
+from .records import EMPTY, LEAST_GAIN, PRUNED, RANDOM, SEARCH, TRUE, AuditRecord, Finding, Record
 from .sheet import Sheet
 from .standing import count
 
@@ -15,6 +15,7 @@ _MENDABLE = {
     "coding": "the levels",
     "column order": "the column order",
 }
+_SOLVED = 0.8
 _GAP = "of the gap from a random order to the true one"
 
 
@@ -119,6 +120,19 @@ def _on_bar(record: Record) -> list[str]:
     ]
 
 
+def _on_search(record: Record) -> list[str]:
+    """Data seldom show every direction, so a search is judged by its equivalence class."""
+    found = record.result(SEARCH).f1_cpdag
+    if found is None or record.best_game is None:
+        return []
+    outcome = (
+        "It can be solved without games"
+        if found >= _SOLVED
+        else "A linear search does not solve it"
+    )
+    return [f"{outcome}: a search over orders finds the equivalence class with F1 {found:.2f}."]
+
+
 def _gains(found: dict[str, float], judgement: Judgement) -> str:
     first, *others = sorted(found, key=lambda name: -found[name])[:3]
     words = f"{_sorting(first, judgement)} gains {found[first]:.2f}"
@@ -156,7 +170,7 @@ def _on_trend(name: str, finding: Finding) -> str:
 def on_benchmark(record: Record, judgement: Judgement, has_missing_codes: bool) -> list[str]:
     sentences = [_headline(record, judgement, has_missing_codes)]
     if record.gameable or not has_missing_codes:
-        sentences += _on_bar(record)
+        sentences += _on_bar(record) + _on_search(record)
     if record.gameable:
         return sentences + _on_causes(record, judgement)
     trends = {name: one for name, one in record.findings.items() if follows_edges(one)}
@@ -165,12 +179,12 @@ def on_benchmark(record: Record, judgement: Judgement, has_missing_codes: bool) 
             trends, key=lambda name: -abs((trends[name].edge_sortability or 0) - 0.5)
         )[:3]
         words = listed([_on_trend(name, trends[name]) for name in strongest])
-        remedy = (
-            trends[strongest[0]].remedy
-            if record.gameable is None
-            else "It helps sorting too little to matter."
-        )
-        sentences.append(f"Along the causal order, {words}, by more than chance. {remedy}")
+        sentence = f"Along the causal order, {words}, by more than chance."
+        if record.gameable is False:
+            sentence += " It helps sorting too little to matter."
+        elif record.gameability is None:
+            sentence += f" {trends[strongest[0]].remedy}"
+        sentences.append(sentence)
     return sentences
 
 

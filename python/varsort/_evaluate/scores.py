@@ -68,8 +68,11 @@ class NodeScore(NamedTuple):
 
 
 _STANDARDIZE = "Standardize the data."
-_MIX_NOISES = "Use Gaussian noise, or vary the noise's shape from node to node."
-_REPORT = "No change of units removes this: report the best game beside your method."
+_MIX_NOISES = "Use Gaussian noise, or vary its shape from node to node, as balanced models do."
+_REPORT = (
+    "No change of units removes this: report the best game beside your method, or use the "
+    'balanced simulator (kind="balanced").'
+)
 
 _ROWS = [
     NodeScore(
