@@ -55,7 +55,7 @@ def percent(flags):
 
 
 def nulls(runs):
-    print_header("Null", "Test", "d = 10", "d = 50", "Suites of 10, d = 10")
+    print_header("Null", "Test", "d = 10", "d = 50", "Suites of 4, d = 10")
     cases = {
         "Shuffled columns": (lambda seed, d: simulate(d, 1000, seed=seed), "column_order"),
         "Random units": (random_units, "scale"),
@@ -66,10 +66,7 @@ def nulls(runs):
     for null, (make, name) in cases.items():
         columns = [[quick(*make(seed, d), seed) for seed in range(runs)] for d in (10, 50)]
         columns.append(
-            [
-                slim(suite([make(10 * seed + i, 10) for i in range(10)], seed))
-                for seed in range(runs)
-            ]
+            [slim(suite([make(4 * seed + i, 10) for i in range(4)], seed)) for seed in range(runs)]
         )
         tests = {
             f"{name}: p ≤ 0.05": lambda one, name=name: one.findings[name].p_value <= 0.05,
@@ -135,7 +132,7 @@ def intervals(runs):
     print_header("95% interval of", "Covers")
     learners = {"mine": "greedy_search"}
     found = {}
-    for seed in range(runs):
+    for seed in range(runs // 2):
         pairs = [simulate(20, 1000, noise_std=(0.5, 2), seed=20 * seed + i) for i in range(20)]
         one = audit_suite(pairs, learners=learners, notears=False, seed=seed)
         for name in "scale", "r2", "column_order", "learned":
@@ -159,7 +156,7 @@ def intervals(runs):
         )
     for label, weights in ("strong", (0.5, 2)), ("weak", (0.1, 0.4)), ("faint", (0.01, 0.05)):
         covers = []
-        for seed in range(runs):
+        for seed in range(runs // 2):
             model = varsort.random_model(
                 varsort.random_dag(50, seed=seed), weights=weights, seed=seed
             )

@@ -239,6 +239,23 @@ def chains():
     )
 
 
+def balanced(d):
+    X, _ = data(50, 1000)
+    rivals = (
+        {"one CausalDisco sortnregress": Rival(lambda: causaldisco_sortnregress(X), 1)}
+        if d == 50
+        else {}
+    )
+    return Workload(lambda: varsort.balanced_model(d, seed=1), rivals)
+
+
+def order_search():
+    """One run, for asv. benchmarks.compare_order_search sets it beside flopsearch, over seeds."""
+    X, _ = data(30, 1000, scaling="iscm")
+    reference = Rival(lambda: regression.order_search(X))
+    return Workload(lambda: varsort.order_search(X, n_threads=1), {"reference": reference})
+
+
 def audit_small():
     X, graph = data(50, 1000)
     rival = Rival(lambda: causaldisco_sortnregress(X), 1)
@@ -309,6 +326,8 @@ WORKLOADS = {
     "greedy_search relative_mse d=1000 n=2000": lambda: greedy_search(1000, "relative_mse"),
     **{f"sid d={d}, good estimate": lambda d=d: sid(d, True) for d in (1000, 5000)},
     **{f"sid d={d}, random estimate": lambda d=d: sid(d, False) for d in (1000, 5000)},
+    "order_search d=30 n=1000": order_search,
+    **{f"balanced_model d={d}": lambda d=d: balanced(d) for d in (50, 200)},
     "cpdag d=300": cpdag,
     "sample gp d=50 n=1000": lambda: nonlinear_sampling("gp", 1000, 20),
     "sample gp d=50 n=1000000": gp_growth,

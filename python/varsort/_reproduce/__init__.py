@@ -1,4 +1,4 @@
-"""The experiments of Reisach, Seiler and Weichwald (NeurIPS 2021), and three beyond them."""
+"""The experiments of Reisach, Seiler and Weichwald (NeurIPS 2021), and four beyond them."""
 
 # Each part's function. They load Matplotlib, which the other commands should not wait for.
 PARTS = {
@@ -9,5 +9,6 @@ PARTS = {
     "greedy": "contests:greedy",
     "scalings": "scalings:scalings",
     "simulators": "simulators:simulators",
+    "balanced": "contests:balanced",
     "sizes": "varsortability:sizes",
 }

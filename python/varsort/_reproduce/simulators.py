@@ -20,10 +20,13 @@ SIMULATORS: dict[str, dict[str, Any]] = {
         for scaling in ("harmonized", "iscm", "squires", "uumc", "dao")
     },
     "iscm, exponential noise": {"scaling": "iscm", "noise": "exponential"},
+    "balanced weights on ER": {"scaling": "balanced"},
+    "balanced": {"kind": "balanced"},
+    "balanced, exponential noise": {"kind": "balanced", "noise": "exponential"},
 }
 HEADERS = [
     "Simulator", "Best game", "The author can mend", "Gameability", "95% interval",
-    "F1: random order", "best game", "true order", "NOTEARS",
+    "F1: random order", "best game", "true order", "NOTEARS", "order search",
 ]  # fmt: skip
 
 
@@ -36,7 +39,7 @@ def as_row(name: str, suite: SuiteAudit) -> list[str]:
     game, finding = max(suite.findings.items(), key=lambda item: item[1].gain or -1)
     best = suite.best_method or ""
     suffix = ", pruned" if best.endswith("pruned") else ""
-    methods = f"random order{suffix}", best, f"true order{suffix}", "NOTEARS"
+    methods = f"random order{suffix}", best, f"true order{suffix}", "NOTEARS", "order search"
     causes = {str(one.cause) for one in suite.findings.values() if one.gameable} - {"graph"}
     return [
         name,
@@ -75,5 +78,5 @@ def simulators(study: Study) -> list[TextTable]:
         )
         axes.invert_yaxis()
 
-    study.save("simulators", draw, (8, 3.4))
+    study.save("simulators", draw, (8, 4))
     return [TextTable(HEADERS, [as_row(name, suite) for name, suite in suites.items()], 3)]
