@@ -10,6 +10,14 @@
 namespace varsort {
 namespace {
 
+template <class Key>
+void sort_stably(std::vector<Node>& order, const Key& key) {
+  const std::vector<Node> places = internal::positions_in(order);
+  std::sort(order.begin(), order.end(), [&](Node a, Node b) {
+    return std::pair(key(a), places[a]) < std::pair(key(b), places[b]);
+  });
+}
+
 // Takes a graph apart from its last node to its first.
 class Peeler {
  public:
@@ -40,8 +48,7 @@ class Peeler {
     std::vector<std::size_t> last(order.size());
     for (std::size_t place = 0; place < order.size(); ++place)
       last[components_[order[place]]] = place;
-    std::stable_sort(order.begin(), order.end(),
-                     [&](Node a, Node b) { return last[components_[a]] < last[components_[b]]; });
+    sort_stably(order, [&](Node node) { return last[components_[node]]; });
   }
 
  private:
@@ -76,8 +83,7 @@ class Peeler {
     if (components_.empty()) {
       components_ = internal::strong_components(graph_);
       shuffled_ = random_.permutation(graph_.n_nodes());
-      std::stable_sort(shuffled_.begin(), shuffled_.end(),
-                       [&](Node a, Node b) { return components_[a] < components_[b]; });
+      sort_stably(shuffled_, [&](Node node) { return components_[node]; });
     }
     while (is_gone_[shuffled_.back()]) shuffled_.pop_back();
     Node best = shuffled_.back();

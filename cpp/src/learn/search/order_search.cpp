@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <exception>
 #include <functional>
-#include <memory>
 #include <numeric>
 
 #include "graph/structure.hpp"
@@ -213,7 +213,7 @@ Node first_node(const internal::Dense& correlations, Seed seed) {
 // After the first node, always the one with the least residual variance.
 std::vector<Node> first_order(const internal::Dense& correlations, Seed seed,
                               const std::function<bool()>& is_time_up, const Job& job) {
-  struct TimeUp {};
+  struct TimeUp : std::exception {};
   std::vector<Node> order, left(correlations.rows());
   std::iota(left.begin(), left.end(), 0);
   const auto choose = [&](const std::vector<double>& diagonal) {
