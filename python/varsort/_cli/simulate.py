@@ -61,7 +61,8 @@ def add_to(commands: Any) -> None:
 def _draw(options: argparse.Namespace, settings: dict[str, Any]) -> tuple[Any, Any]:
     """As `simulate` does, but saying what a balanced model still gives away."""
     from .._arguments import as_seed
-    from .._simulate import describe_imbalance, simulated_model
+    from .._simulate import simulated_model
+    from .._simulate.model import describe_imbalance
 
     run = shared.run_options(options)
     if "balanced" not in (options.kind, options.scaling):
