@@ -18,7 +18,8 @@ from .records import AUDITED, SEARCH, Result
 from .sheet import UNCOMPUTABLE, Sheet
 
 NOTEARS_MOST_NODES = 100
-NOTEARS_SECONDS = 10.0
+# For each run that the user did not ask for.
+_SECONDS = 10.0
 SEARCH_MOST_NODES = 200
 _RANKING = "a ranking of the pairs and not a graph, so it has only AUROC and AUPRC"
 #: The metrics that a method may be judged by, from the one that asks most of its output.
@@ -95,7 +96,7 @@ class Methods:
         return True
 
     def add_notears(self, is_requested: bool | None) -> None:
-        options = {"time_limit": None if is_requested else NOTEARS_SECONDS}
+        options = {"time_limit": None if is_requested else _SECONDS}
         for form in FORMS:
             if is_requested is None and self._data_set.truth.n_nodes > NOTEARS_MOST_NODES:
                 note = f"not run by default beyond {NOTEARS_MOST_NODES} nodes"
@@ -111,7 +112,12 @@ class Methods:
             note = f"not run by default beyond {SEARCH_MOST_NODES} nodes"
             self.results.append(Result(SEARCH, "learner", "raw", note=note))
         else:
-            self._add_run(SEARCH, Learner(SEARCH, "order_search"), self._data_set, "raw")
+            self._add_run(
+                SEARCH,
+                Learner(SEARCH, "order_search", {"time_limit": _SECONDS}),
+                self._data_set,
+                "raw",
+            )
             self.graphs.pop(SEARCH, None)
         self.results.append(replace(self.results[-1], data="standardized"))
 

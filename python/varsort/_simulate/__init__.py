@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -11,12 +11,10 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._arguments import Seed, as_integer, as_range, as_real, as_seed
-from .._data import Covariance
 from .._graph import Graph, wrap
 from .._graph.arrays import per_node, split_labels
 from .._graph.inputs import read_parts
-from .._graph.named import with_names
-from .._graph.names import Names, as_names, locate_nodes, unless_positions
+from .._graph.names import unless_positions
 from .._graph.parts import arrange
 from .._run import Progress, Run
 from .model import Model as Model
@@ -245,10 +243,9 @@ def simulate(
         The model's graph.
     """
     seed = as_seed(seed)
-    # Of the progress, annealing takes nearly all, and any other model nearly none.
-    split = 0.95 if "balanced" in (str(kind), str(model_options.get("scaling"))) else 0.0
-    with Run(n_threads, progress) as run:
-        model = simulated_model(
-            n_nodes, n_samples, edges_per_node, kind, seed, model_options, run.part(0, split)
-        )
-        return model.sample(n_samples, seed=seed, **run.part(split, 1)), model.graph
+    # Annealing takes nearly all of the time, and any other model nearly none.
+    is_annealed = "balanced" in (str(kind), str(model_options.get("scaling")))
+    run = {"n_threads": n_threads, "progress": is_annealed and progress}
+    model = simulated_model(n_nodes, n_samples, edges_per_node, kind, seed, model_options, run)
+    progress = not is_annealed and progress
+    return model.sample(n_samples, seed=seed, n_threads=n_threads, progress=progress), model.graph
