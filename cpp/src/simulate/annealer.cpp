@@ -11,7 +11,7 @@ namespace {
 
 // The constants were tuned together, at 50 nodes and 100 edges. Changing one changes every seed's
 // model. Weights are relative to a noise deviation of 1, before standardizing.
-constexpr double kLeastWeight = 0.35, kMostWeight = 0.7, kLeastShare = 0.3;
+constexpr double kLeastWeight = 0.35, kMostWeight = 0.9, kLeastShare = 0.3;
 constexpr double kTunedEdges = 100, kTunedNodes = 50;
 constexpr double kFirstThreshold = 0.1, kSignCost = 0.4, kWeaknessCost = 1.5;
 constexpr double kNetDegreeCost = 0.5, kDegreeCost = 0.55, kColliderReward = 3;
