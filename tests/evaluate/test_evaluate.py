@@ -85,7 +85,8 @@ def test_other_packages_objects_are_read_the_right_way_round():
             frame, named, learners={"lingam": "lingam:DirectLiNGAM", "named": "pc"}, notears=False
         ),
     ):
-        assert {result.shd for result in report.results if result.kind == "learner"} == {0}
+        theirs = [one for one in report.results if one.method in learners]
+        assert {result.shd for result in theirs} == {0}
 
 
 def test_mistakes_name_their_cause():
