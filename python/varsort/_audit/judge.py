@@ -108,8 +108,8 @@ class Judgement:
     def _baseline(self, name: str) -> str:
         return f"sortnregress, {GAMES[name].order}" + (" reversed" if self.reversals[name] else "")
 
-    def best_method(self, form: str = "raw") -> str | None:
-        name, estimate = self.best[form]
+    def best_method(self) -> str | None:
+        name, estimate = self.best["raw"]
         return name and self._baseline(name) + ("" if estimate == WHOLE else PRUNED)
 
     def _test(self, name: str, is_along_edges: bool) -> Test | None:
@@ -277,10 +277,11 @@ class Judgement:
             if finding.gain is None and not all(name in sheet.irrelevant for sheet in self.sheets)
         ]
 
-    @property
-    def gameable(self) -> bool | None:
+    def gameable(self, has_missing_codes: bool) -> bool | None:
+        """Codes for missing values hide a pattern, so data that have them are never cleared."""
         if any(finding.gameable for finding in self.findings.values()):
             return True
-        if self.too_small or self.unmeasured() or any(map(could_matter, self.findings.values())):
+        is_open = any(map(could_matter, self.findings.values()))
+        if has_missing_codes or self.too_small or self.unmeasured() or is_open:
             return None
         return False

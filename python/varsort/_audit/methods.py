@@ -31,6 +31,8 @@ def _judged(result: Result, estimate: _core.Graph) -> Result:
     is_class = not estimate.is_dag() and result.f1_cpdag is not None
     suited = JUDGES[1:] if is_class else JUDGES
     result.judged_by = next((name for name in suited if getattr(result, name) is not None), None)
+    if result.shd is None:
+        result.note = result.note or _RANKING
     return result
 
 
@@ -88,7 +90,6 @@ class Methods:
             self.results.append(Result(name, "learner", data, note=note))
             return False
         note = remarks(learner, str(found.warning) if found.warning else None)
-        note = note or (_RANKING if found.figures["shd"] is None else "")
         result = Result(name, "learner", data, **found.figures, note=note or None)
         self.results.append(_judged(result, found.estimate))
         if data == "raw" and result.shd is not None:
@@ -137,9 +138,6 @@ class Methods:
 
     def add_estimate(self, name: str, estimate: _core.Graph) -> None:
         figures = measure(self._data_set.truth, estimate, AUDITED, self._quiet)
-        note = _RANKING if figures["shd"] is None else None
-        self.results.append(
-            _judged(Result(name, "estimate", "raw", **figures, note=note), estimate)
-        )
+        self.results.append(_judged(Result(name, "estimate", "raw", **figures), estimate))
         if figures["shd"] is not None:
             self.graphs[name] = estimate

@@ -223,9 +223,7 @@ def pool(
         format_version=FORMAT_VERSION,
         version=__version__,
         seed=seed,
-        gameable=judgement.gameable
-        if do_most_fit and (judgement.gameable or not has_codes)
-        else None,
+        gameable=judgement.gameable(has_codes),
         gameability=judgement.gameability,
         best_method=judgement.best_method(),
         judged_by=judgement.judged_by,

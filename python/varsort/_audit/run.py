@@ -196,15 +196,12 @@ def conclude(evidence: Evidence) -> AuditRecord:
     screening, facts = evidence.screening, dict(evidence.facts)
     judgement = Judgement([evidence.sheet], facts["is_standardized"])
     facts["estimated_edges"] = _plotted_games(judgement) | facts["estimated_edges"]
-    gameable = judgement.gameable
-    if screening.missing_codes and not gameable:
-        gameable = None
     record = AuditRecord(
         **facts,
         format_version=FORMAT_VERSION,
         version=__version__,
         varsortability=judgement.findings["scale"].sortability,
-        gameable=gameable,
+        gameable=judgement.gameable(bool(screening.missing_codes)),
         gameability=judgement.gameability,
         best_method=judgement.best_method(),
         judged_by=judgement.judged_by,

@@ -38,7 +38,7 @@ def _why_unclear(judgement: Judgement, has_missing_codes: bool) -> str:
         return f"Nothing could be tested: {findings['scale'].note}."
     if has_missing_codes:
         return "The data seem to hold codes for missing values, which hide any pattern."
-    if judgement.gameable is False:
+    if judgement.gameable(has_missing_codes) is False:
         return "No one sort works on all the data sets, but many are gameable by themselves."
     if judgement.best_method() is None:
         return f"No game could be played, since regression fails: {sheet.problem}."

@@ -135,15 +135,11 @@ def given(options: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
 
 def load_input(options: argparse.Namespace) -> tuple[Any, Any, list[str]]:
     """The data in DATA, their nodes (names, or else a count), and what was left out."""
-    from .._data import Covariance
-    from .._files.data import as_layout, load_data
-    from .._graph.arrays import column_names
+    from .._files.data import as_layout, load_data, nodes_of
 
     layout = as_layout(options.header, options.index_col, options.decimal)
     data, notes = load_data(options.data, layout, options.data_key)
-    if isinstance(data, Covariance):
-        return data, data.names or len(data.matrix), notes
-    return data, column_names("DATA", data) or data.shape[1], notes
+    return data, nodes_of(data), notes
 
 
 @contextmanager

@@ -10,9 +10,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from .._data import Covariance
 from .._files.suites import READ_OPTIONS, Files, files_in_folder, files_in_list
-from .._graph.arrays import column_names
 from .describe import digest
 from .learners import is_learner, load_callable
 from .run import seeded_globals
@@ -45,19 +43,15 @@ class InMemory(NamedTuple):
 
 class OnDisk(Files):
     def load(self, seed: int) -> Loaded:
-        from .._files.data import as_layout, load_data
+        from .._files.data import as_layout, load_data, nodes_of
         from .._files.graphs import read_graph
 
         option = self.options.get
         layout = as_layout(option("header"), option("index_col"), option("decimal"))
         X, notes = load_data(self.data, layout, option("data_key"))
-        if isinstance(X, Covariance):
-            nodes = X.names or len(X.matrix)
-        else:
-            nodes = column_names("the data", X) or X.shape[1]
         graph = read_graph(
             self.graph,
-            nodes=nodes,
+            nodes=nodes_of(X),
             convention=option("convention"),
             header=option("graph_header"),
             first_node=option("first_node"),

@@ -104,6 +104,13 @@ def load_data(path: PathLike, layout: Layout, key: str | None = None) -> tuple[A
         return with_names(found.values, (None, names)), found.notes
 
 
+def nodes_of(data: Any) -> Names | int:
+    """The names of what `load_data` gave, or else the number of its columns."""
+    if isinstance(data, Covariance):
+        return data.names or len(data.matrix)
+    return column_names("the data", data) or int(data.shape[1])
+
+
 def read_data(
     path: PathLike,
     *,
