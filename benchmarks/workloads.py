@@ -171,6 +171,13 @@ def sid(d, is_good):
     return Workload(lambda: varsort.sid(first, second, n_threads=1), rivals)
 
 
+def aid(name):
+    """For asv. benchmarks.compare_aid sets the AIDs beside gadjid's."""
+    truth, estimate = varsort.random_dag(1000, 4, seed=1), varsort.random_dag(1000, 4, seed=2)
+    estimate = varsort.cpdag(estimate)
+    return Workload(lambda: getattr(varsort, name)(truth, estimate, n_threads=1))
+
+
 def cpdag():
     dag = varsort.random_dag(300, seed=1)
     W = dag.to_numpy()
@@ -326,6 +333,10 @@ WORKLOADS = {
     "greedy_search relative_mse d=1000 n=2000": lambda: greedy_search(1000, "relative_mse"),
     **{f"sid d={d}, good estimate": lambda d=d: sid(d, True) for d in (1000, 5000)},
     **{f"sid d={d}, random estimate": lambda d=d: sid(d, False) for d in (1000, 5000)},
+    **{
+        f"{name} ER-4 d=1000": lambda name=name: aid(name)
+        for name in ("parent_aid", "ancestor_aid", "oset_aid")
+    },
     "order_search d=30 n=1000": order_search,
     **{f"balanced_model d={d}": lambda d=d: balanced(d) for d in (50, 200)},
     "cpdag d=300": cpdag,

@@ -110,7 +110,15 @@ def test_compare_marks_what_is_undefined():
 
     chain = np.eye(3, k=1)
     ring = chain + np.eye(3, k=-2)
-    assert undefined(ring) == {"sid", "shd_cpdag", "precision_cpdag", "recall_cpdag", "f1_cpdag"}
+    assert undefined(ring) == {
+        "sid",
+        "shd_cpdag",
+        "precision_cpdag",
+        "recall_cpdag",
+        "f1_cpdag",
+        "parent_aid",
+        "ancestor_aid",
+    }
     assert undefined(cpdag(chain)) == {"sid", "precision", "recall", "f1"}
     assert undefined(0 * chain) == {"precision", "skeleton_precision", "precision_cpdag"}
     assert "undefined" in str(compare(chain, ring))

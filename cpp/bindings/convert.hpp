@@ -28,6 +28,7 @@ MatrixView view_of(const py::array& array);
 // Hands the matrix's memory to NumPy.
 py::array to_array(Matrix matrix);
 
+// The figures that a play has too.
 py::dict to_dict(const Comparison& comparison);
 
 template <class T>

@@ -11,12 +11,12 @@ py::tuple as_pair(ScoredEstimate& estimate) {
 
 // For each order, its three estimates with their comparisons, or else its error.
 py::list play(const Moments& moments, const Graph& truth, const Array<Node>& rows, double threshold,
-              const py::tuple& run) {
+              bool has_sid, const py::tuple& run) {
   Orders orders;
   for (py::ssize_t i = 0; i < rows.shape(0); ++i)
     orders.emplace_back(rows.data(i), rows.data(i) + rows.shape(1));
   std::vector<Play> plays = run_released(run, [&](const Context& context) {
-    return play_orders(moments, truth, orders, {threshold}, context);
+    return play_orders(moments, truth, orders, {threshold, has_sid}, context);
   });
   py::list results;
   for (Play& one : plays) {

@@ -18,7 +18,31 @@ py::dict to_dict(const Comparison& found) {
                   py::arg("n_misoriented") = found.n_misoriented);
 }
 
+namespace {
+
+template <auto kAid>
+Index bound_aid(const Graph& truth, const Graph& estimate, bool of_classes, const py::tuple& run) {
+  return run_released(
+      run, [&](const Context& context) { return kAid(truth, estimate, {of_classes}, context); });
+}
+
+py::dict compared(const Graph& truth, const Graph& estimate, const py::tuple& run) {
+  const Comparison found =
+      run_released(run, [&](const Context& context) { return compare(truth, estimate, context); });
+  py::dict figures = to_dict(found);
+  figures["parent_aid"] = found.parent_aid;
+  figures["ancestor_aid"] = found.ancestor_aid;
+  figures["n_right_by_chance"] = found.n_right_by_chance;
+  figures["p_skeleton"] = found.p_skeleton;
+  return figures;
+}
+
+}  // namespace
+
 void bind_metrics(py::module_& module) {
+  module.def("parent_aid", bound_aid<parent_aid>);
+  module.def("ancestor_aid", bound_aid<ancestor_aid>);
+  module.def("oset_aid", bound_aid<oset_aid>);
   module.def("shd", [](const Graph& truth, const Graph& estimate, const py::tuple& run,
                        const py::kwargs& keywords) {
     const Options given(keywords);
@@ -34,10 +58,7 @@ void bind_metrics(py::module_& module) {
   module.def("cpdag", [](const Graph& dag, const py::tuple& run) {
     return run_released(run, [&](const Context& context) { return cpdag(dag, context); });
   });
-  module.def("compare", [](const Graph& truth, const Graph& estimate, const py::tuple& run) {
-    return to_dict(run_released(
-        run, [&](const Context& context) { return compare(truth, estimate, context); }));
-  });
+  module.def("compare", compared);
 }
 
 }  // namespace varsort::bindings

@@ -28,8 +28,11 @@ if TYPE_CHECKING:
     from ._learners.order_search import order_search as order_search
     from ._learners.sortnregress import sortnregress as sortnregress
     from ._metrics import Comparison as Comparison
+    from ._metrics import ancestor_aid as ancestor_aid
     from ._metrics import compare as compare
     from ._metrics import cpdag as cpdag
+    from ._metrics import oset_aid as oset_aid
+    from ._metrics import parent_aid as parent_aid
     from ._metrics import shd as shd
     from ._metrics import sid as sid
     from ._report.audit import Audit as Audit
@@ -73,7 +76,16 @@ _EXPORTS = {
     "_data": ["Covariance", "standardize"],
     "_embedding": ["get_cmake_dir", "get_include"],
     "_graph": ["Graph"],
-    "_metrics": ["Comparison", "compare", "cpdag", "shd", "sid"],
+    "_metrics": [
+        "Comparison",
+        "ancestor_aid",
+        "compare",
+        "cpdag",
+        "oset_aid",
+        "parent_aid",
+        "shd",
+        "sid",
+    ],
     "_simulate": [
         "Model",
         "balanced_model",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,7 @@ from ._graph.conventions import opposite
 from ._graph.inputs import arrange_pair, read_parts
 from ._graph.names import Names
 from ._graph.parts import build
-from ._run import Progress, Run
+from ._run import CoreRun, Progress, Run
 
 
 def is_ranking(estimate: _core.Graph) -> bool:
@@ -51,7 +52,7 @@ def _read_pair(truth: Any, estimate: Any) -> tuple[_core.Graph, _core.Graph, Nam
     return arrange_pair(truth, without_self_scores(estimate))
 
 
-def _as_graph(estimate: _core.Graph, threshold: float | None) -> _core.Graph:
+def as_graph(estimate: _core.Graph, threshold: float | None) -> _core.Graph:
     if threshold is None:
         require_graph(estimate)
         return estimate
@@ -85,7 +86,7 @@ def shd(
         Drop the estimate's weights of smaller magnitude. A ranking of the pairs needs one.
     """
     first, second, names = _read_pair(truth, estimate)
-    second = _as_graph(second, threshold)
+    second = as_graph(second, threshold)
     cost = as_integer("reversal_cost", reversal_cost)
     return _core.shd(
         first, second, Run().core(names), reversal_cost=cost, cpdag=as_flag("cpdag", cpdag)
@@ -107,7 +108,77 @@ def sid(
     """
     first, second, names = _read_pair(truth, estimate)
     with Run(n_threads, progress) as run:
-        return _core.sid(first, _as_graph(second, threshold), run.core(names))
+        return _core.sid(first, as_graph(second, threshold), run.core(names))
+
+
+def _aid(
+    distance: Callable[[_core.Graph, _core.Graph, bool, CoreRun], int],
+    truth: Any,
+    estimate: Any,
+    cpdag: bool,
+    threshold: float | None,
+    run: Run,
+) -> int:
+    with run:
+        first, second, names = _read_pair(truth, estimate)
+        second = as_graph(second, threshold)
+        return distance(first, second, as_flag("cpdag", cpdag), run.core(names))
+
+
+def parent_aid(
+    truth: Any,
+    estimate: Any,
+    *,
+    cpdag: bool = False,
+    threshold: float | None = None,
+    n_threads: int | None = None,
+    progress: Progress = False,
+) -> int:
+    """Parent adjustment identification distance (Henckel, Würtzen and Weichwald 2024).
+
+    It counts the ordered pairs (t, y) whose causal effect `estimate` gets wrong, if it adjusts for
+    the parents of t. Between DAGs it is the SID.
+
+    Parameters
+    ----------
+    truth, estimate : Graph or any graph input
+        DAGs or CPDAGs. Equal entries both ways are one undirected edge.
+    cpdag : bool
+        Replace a DAG by its CPDAG. Otherwise even the true CPDAG is some way from the true DAG,
+        since it leaves effects open that the DAG settles.
+    threshold : float, optional
+        Drop the estimate's weights of smaller magnitude. A ranking of the pairs needs one.
+    """
+    return _aid(_core.parent_aid, truth, estimate, cpdag, threshold, Run(n_threads, progress))
+
+
+def ancestor_aid(
+    truth: Any,
+    estimate: Any,
+    *,
+    cpdag: bool = False,
+    threshold: float | None = None,
+    n_threads: int | None = None,
+    progress: Progress = False,
+) -> int:
+    """As `parent_aid`, but adjusting for the ancestors of t.
+
+    It is 0 for a DAG that has a directed path wherever the truth has one, so it judges the order.
+    """
+    return _aid(_core.ancestor_aid, truth, estimate, cpdag, threshold, Run(n_threads, progress))
+
+
+def oset_aid(
+    truth: Any,
+    estimate: Any,
+    *,
+    cpdag: bool = False,
+    threshold: float | None = None,
+    n_threads: int | None = None,
+    progress: Progress = False,
+) -> int:
+    """As `parent_aid`, but adjusting for each pair's optimal set. It can take d times as long."""
+    return _aid(_core.oset_aid, truth, estimate, cpdag, threshold, Run(n_threads, progress))
 
 
 def cpdag(dag: Any) -> Graph:
@@ -136,6 +207,11 @@ class Comparison:
         Of the two equivalence classes, where an edge is right if both have it with the same marks.
     auroc, auprc : float or None
         Of the ordered pairs, ranked by absolute weight before any threshold.
+    parent_aid, ancestor_aid : int or None
+        Undefined if either graph has a cycle that is not a pair of equal opposite edges.
+    n_right_by_chance, p_skeleton : float or None
+        The negative control (Petersen 2025). A guess with as many connected pairs as the estimate
+        gets that many right on average, and at least as many as the estimate with that probability.
     """
 
     shd: int | None
@@ -157,15 +233,25 @@ class Comparison:
     precision_cpdag: float | None = None
     recall_cpdag: float | None = None
     f1_cpdag: float | None = None
+    parent_aid: int | None = None
+    ancestor_aid: int | None = None
+    n_right_by_chance: float | None = None
+    p_skeleton: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return dict(vars(self))
 
     def __str__(self) -> str:
-        def show(value: float | None) -> str:
-            return "undefined" if value is None else str(round(value, 3))
+        return listing(vars(self))
 
-        return "\n".join(f"{name:19} {show(value)}" for name, value in vars(self).items())
+
+def listing(figures: Mapping[str, float | None]) -> str:
+    def show(value: float | None) -> str:
+        if value is None:
+            return "undefined"
+        return f"{value:.2g}" if 0 < value < 0.01 else str(round(value, 3))
+
+    return "\n".join(f"{name:19} {show(value)}" for name, value in figures.items())
 
 
 def compare(
@@ -176,18 +262,25 @@ def compare(
     n_threads: int | None = None,
     progress: Progress = False,
 ) -> Comparison:
-    """Every metric at once, for any two graphs: DAGs, cyclic or partly directed.
+    """Every metric but `oset_aid`, for any two graphs: DAGs, cyclic or partly directed.
 
     `threshold` drops the estimate's weights of smaller magnitude. Without one, an estimate that
     ranks the pairs, as edge probabilities do, gets only ``auroc`` and ``auprc``.
     """
     first, second, names = _read_pair(truth, estimate)
     with Run(n_threads, progress) as run:
-        figures = _core.compare(first, second, run.core(names))
-        if threshold is not None or is_ranking(second):
-            of_ranking = {name: figures[name] for name in ("auroc", "auprc", "n_true_edges")}
-            figures = dict.fromkeys(figures)
-            if threshold is not None:
-                figures = _core.compare(first, _as_graph(second, threshold), run.core(names))
-            figures |= of_ranking
-    return Comparison(**figures)
+        return Comparison(**compared(first, second, threshold, run.core(names))[0])
+
+
+def compared(
+    truth: _core.Graph, estimate: _core.Graph, threshold: float | None, run: CoreRun
+) -> tuple[dict[str, Any], _core.Graph | None]:
+    """The figures of `compare`, and the graph that they are of. A ranking is no graph."""
+    figures = _core.compare(truth, estimate, run)
+    if threshold is None and not is_ranking(estimate):
+        return figures, estimate
+    of_ranking = {name: figures[name] for name in ("auroc", "auprc", "n_true_edges")}
+    if threshold is None:
+        return dict.fromkeys(figures) | of_ranking, None
+    graph = as_graph(estimate, threshold)
+    return _core.compare(truth, graph, run) | of_ranking, graph

@@ -80,6 +80,9 @@ TEST_CASE("every learner gives a dag at every size") {
         CHECK(compare(truth, estimate, context).shd == shd(estimate, truth));
       }
       CHECK(sid(truth, truth) == 0);
+      CHECK(ancestor_aid(truth, truth) == 0);
+      CHECK(oset_aid(truth, cpdag(truth), {true}) == 0);
+      CHECK(parent_aid(truth, cpdag(truth)) == compare(truth, cpdag(truth)).parent_aid);
     }
   }
 }

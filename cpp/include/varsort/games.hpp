@@ -11,6 +11,7 @@ namespace varsort {
 
 struct ScoredEstimate {
   Graph graph;
+  /// Without the AIDs and the negative control, which `compare` gives for the graph.
   Comparison comparison;
 };
 
@@ -25,6 +26,8 @@ struct Play {
 struct PlayOptions {
   /// NOTEARS's default.
   double threshold = 0.3;
+  /// Whether to compute the SID, which can take as long as the regression.
+  bool sid = true;
 };
 
 /// Regresses in each order, which is a permutation of the nodes, and compares with the truth.

@@ -26,6 +26,23 @@ Index shd(const Graph& truth, const Graph& estimate, const ShdOptions& options =
 /// worst. Throws unless both graphs are DAGs.
 Index sid(const Graph& truth, const Graph& estimate, const Context& context = {});
 
+struct AidOptions {
+  /// Replaces a DAG by its CPDAG, so that no estimate is blamed for what the data cannot show.
+  bool cpdag = false;
+};
+
+/// Adjustment identification distances (Henckel, Wuertzen and Weichwald, 2024): the ordered pairs
+/// (t, y) whose causal effect the estimate gets wrong, if it adjusts for t's parents, for t's
+/// ancestors, or for the pair's optimal set. Each graph is a DAG or a CPDAG, in which equal
+/// opposite edges count as one undirected edge. A directed cycle throws. The first two take
+/// O(d (d + edges)) at worst, and the third d times that.
+Index parent_aid(const Graph& truth, const Graph& estimate, const AidOptions& options = {},
+                 const Context& context = {});
+Index ancestor_aid(const Graph& truth, const Graph& estimate, const AidOptions& options = {},
+                   const Context& context = {});
+Index oset_aid(const Graph& truth, const Graph& estimate, const AidOptions& options = {},
+               const Context& context = {});
+
 /// A DAG's equivalence class, with unit weights: an edge is undirected if some member reverses it.
 Graph cpdag(const Graph& dag, const Context& context = {});
 
@@ -49,6 +66,11 @@ struct Comparison {
   Index n_true_edges = 0, n_estimated_edges = 0;
   /// The parts of shd: pairs connected only in the estimate, only in the truth, or differently.
   Index n_extra = 0, n_missing = 0, n_misoriented = 0;
+  /// Undefined if either graph has a directed cycle.
+  std::optional<Index> parent_aid, ancestor_aid;
+  /// The negative control (Petersen, 2025). A guess with as many connected pairs as the estimate
+  /// gets this many right on average, and at least as many as the estimate with this probability.
+  double n_right_by_chance = 0, p_skeleton = 1;
 };
 
 /// Takes any two graphs.

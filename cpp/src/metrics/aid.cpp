@@ -1,137 +1,157 @@
-// Henckel, Wuertzen and Weichwald (2024): adjusting for Z is wrong for (i, j) exactly if a walk
-// from i to j, which never returns to i, is non-causal and open, or is causal and passes through Z.
-// Here 64 treatments share one search, each in its own bit.
+#include "metrics/aid.hpp"
+
 #include <algorithm>
 #include <atomic>
-#include <bitset>
-#include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include "graph/structure.hpp"
+#include "metrics/adjustment_search.hpp"
+#include "metrics/classes.hpp"
 #include "metrics/differences.hpp"
-#include "runtime/parallel.hpp"
+#include "runtime/memory.hpp"
 #include "varsort/metrics.hpp"
 
 namespace varsort {
+namespace internal {
+
+OrderedGraph::OrderedGraph(const Graph& given) : graph(given), order(given.causal_order()) {
+  if (!graph.is_dag()) {
+    const std::vector<Node> component = strong_components(graph);
+    order.resize(component.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](Node one, Node other) { return component[one] < component[other]; });
+  }
+  place = positions_in(order);
+}
+
 namespace {
 
-using Bits = std::uint64_t;
-constexpr Index kBatch = 64;
+// In a larger graph the lanes of a vector reach different nodes, so its width is wasted.
+constexpr Index kMostNodesForVectors = 20000;
+// Each of them leads to a search for every outcome, so a few are enough for a task.
+constexpr Index kOptimalTreatments = 32;
 
-struct Walks {
-  Bits open = 0;     // causal, and through no adjusted node
-  Bits blocked = 0;  // causal, through an adjusted node
-  Bits down = 0;     // non-causal and open, arriving from a parent
-  Bits up = 0;       // non-causal and open, arriving from a child
-};
+std::vector<Question> treatments_in_doubt(const OrderedGraph& truth, const Graph& estimate,
+                                          Adjustment adjustment) {
+  // In a DAG, a node's true parents are always a valid adjustment.
+  const bool can_skip =
+      adjustment == Adjustment::parents && truth.graph.is_dag() && estimate.is_dag();
+  const auto same = [](const Link& one, const Link& other) { return one.node == other.node; };
+  std::vector<Question> questions;
+  questions.reserve(truth.order.size());
+  for (const Node node : truth.order) {
+    const Links one = truth.graph.parents(node), other = estimate.parents(node);
+    if (!can_skip || !std::equal(one.begin(), one.end(), other.begin(), other.end(), same))
+      questions.push_back({node, node});
+  }
+  return questions;
+}
 
-class Search {
- public:
-  Search(const Graph& truth, const Graph& estimate)
-      : truth_(truth), estimate_(estimate), states_(truth.n_nodes()) {}
+template <class Search>
+Index optimal_mistakes(Search& search, const Question* treatments, Index count) {
+  std::vector<Question> pairs;
+  Index total = search.without_adjusting(treatments, count, pairs);
+  // The pairs of one treatment reach the same nodes.
+  std::sort(pairs.begin(), pairs.end(), [](const Question& one, const Question& other) {
+    return one.treatment < other.treatment;
+  });
+  const auto n_pairs = static_cast<Index>(pairs.size());
+  for (Index first = 0; first < n_pairs; first += Search::kWidth)
+    total += search.by_optimal_sets(&pairs[first], std::min(Search::kWidth, n_pairs - first));
+  return total;
+}
 
-  Index count_mistakes(const Node* treatments, Index count, const internal::Tasks& tasks) {
-    for (Index i = 0; i < count; ++i) {
-      touch(treatments[i]).own = Bits{1} << i;
-      for (const Link& parent : estimate_.parents(treatments[i]))
-        touch(parent.node).adjusted |= Bits{1} << i;
-    }
-    for (Index i = 0; i < count; ++i) spread(treatments[i], {Bits{1} << i, 0, 0, 0}, Bits{1} << i);
-    while (!pending_.empty()) {
-      wave_.swap(pending_);
-      for (const Node node : wave_) {
-        State& state = states_[node];
-        state.is_pending = false;
-        const auto [open, blocked, down, up] = state.walks;
-        const Bits adjusted = state.adjusted;
-        // An adjusted node stops a walk, unless the walk collides there and turns back up.
-        spread(node, {open & ~adjusted, blocked | (open & adjusted), (down | up) & ~adjusted, 0},
-               (up & ~adjusted) | ((open | down) & adjusted));
+template <class Search>
+Index count_in_batches(const OrderedGraph& truth, const OrderedGraph& estimate,
+                       const std::vector<Question>& treatments, Adjustment adjustment,
+                       const Job& job) {
+  const bool is_optimal = adjustment == Adjustment::optimal;
+  const auto count = static_cast<Index>(treatments.size());
+  const Index step = is_optimal ? kOptimalTreatments : Search::kWidth;
+  const Index n_batches = divide_up(count, step);
+  const Index size = truth.graph.n_nodes() + truth.graph.n_edges();
+  std::atomic<Index> total{0};
+  run_workers(job, n_batches, product(is_optimal ? 100 : 10, n_batches, size), [&](Tasks& tasks) {
+    require_memory(product(truth.graph.n_nodes(), Search::kBytesPerNode), "the search");
+    Search search(truth, estimate, tasks);
+    for (Index batch = 0; tasks.next(batch);) {
+      const Question* first = &treatments[batch * step];
+      const Index n_taken = std::min(step, count - batch * step);
+      switch (adjustment) {
+        case Adjustment::parents:
+          total += search.by_parents(first, n_taken);
+          break;
+        case Adjustment::ancestors:
+          total += search.by_ancestors(first, n_taken);
+          break;
+        case Adjustment::optimal:
+          total += optimal_mistakes(search, first, n_taken);
+          break;
       }
-      wave_.clear();
-      tasks.checkpoint();
     }
-    Index n_mistakes = 0;
-    for (const Node node : touched_) {
-      const auto [open, blocked, down, up] = states_[node].walks;
-      const Bits adjusted = states_[node].adjusted;
-      // The estimate claims no effect on its own parents, which is wrong for a descendant.
-      n_mistakes += static_cast<Index>(
-          std::bitset<kBatch>(blocked | (open & adjusted) | ((down | up) & ~adjusted)).count());
-      states_[node] = {};
-    }
-    touched_.clear();
-    return n_mistakes;
-  }
-
- private:
-  struct alignas(64) State {
-    Walks walks;
-    Bits adjusted = 0, own = 0;
-    bool is_touched = false, is_pending = false;
-  };
-
-  State& touch(Node node) {
-    State& state = states_[node];
-    if (!state.is_touched) touched_.push_back(node);
-    state.is_touched = true;
-    return state;
-  }
-
-  void arrive(Node node, const Walks& arriving) {
-    State& state = states_[node];
-    Bits news = 0;
-    for (Bits Walks::* kind : {&Walks::open, &Walks::blocked, &Walks::down, &Walks::up}) {
-      const Bits added = arriving.*kind & ~(state.walks.*kind | state.own);
-      state.walks.*kind |= added;
-      news |= added;
-    }
-    if (news == 0 || state.is_pending) return;
-    touch(node).is_pending = true;
-    pending_.push_back(node);
-  }
-
-  void spread(Node node, const Walks& to_children, Bits to_parents) {
-    if ((to_children.open | to_children.blocked | to_children.down) != 0) {
-      for (const Link& child : truth_.children(node)) arrive(child.node, to_children);
-    }
-    if (to_parents != 0) {
-      for (const Link& parent : truth_.parents(node)) arrive(parent.node, {0, 0, 0, to_parents});
-    }
-  }
-
-  const Graph& truth_;
-  const Graph& estimate_;
-  std::vector<State> states_;
-  std::vector<Node> touched_, pending_, wave_;
-};
+  });
+  return total;
+}
 
 }  // namespace
+
+Index count_mistakes(const Graph& truth, const Graph& estimate, Adjustment adjustment,
+                     const Job& job) {
+  const OrderedGraph first(truth), second(estimate);
+  const std::vector<Question> treatments = treatments_in_doubt(first, estimate, adjustment);
+  if (treatments.empty()) return 0;
+  const bool has_many = treatments.size() > 64 || adjustment == Adjustment::optimal;
+  return has_many && truth.n_nodes() <= kMostNodesForVectors
+             ? count_in_batches<AdjustmentSearch<kLanes>>(first, second, treatments, adjustment,
+                                                          job)
+             : count_in_batches<AdjustmentSearch<1>>(first, second, treatments, adjustment, job);
+}
+
+}  // namespace internal
+
+namespace {
+
+using internal::Adjustment;
+
+Index aid(const Graph& truth, const Graph& estimate, Adjustment adjustment,
+          const AidOptions& options, const Context& context) {
+  internal::require_same_nodes(truth, estimate);
+  const auto read = [&](const Graph& graph, const char* subject) {
+    const internal::Marked marked(graph);
+    marked.require_acyclic(subject, context);
+    return options.cpdag && graph.is_dag() ? cpdag(graph, context) : marked.graph();
+  };
+  if (!options.cpdag && truth.is_dag() && estimate.is_dag())
+    return internal::count_mistakes(truth, estimate, adjustment, context);
+  return internal::count_mistakes(read(truth, "in the directed edges of its truth, an AID"),
+                                  read(estimate, "in the directed edges of its estimate, an AID"),
+                                  adjustment, context);
+}
+
+}  // namespace
+
+Index parent_aid(const Graph& truth, const Graph& estimate, const AidOptions& options,
+                 const Context& context) {
+  return aid(truth, estimate, Adjustment::parents, options, context);
+}
+
+Index ancestor_aid(const Graph& truth, const Graph& estimate, const AidOptions& options,
+                   const Context& context) {
+  return aid(truth, estimate, Adjustment::ancestors, options, context);
+}
+
+Index oset_aid(const Graph& truth, const Graph& estimate, const AidOptions& options,
+               const Context& context) {
+  return aid(truth, estimate, Adjustment::optimal, options, context);
+}
 
 Index sid(const Graph& truth, const Graph& estimate, const Context& context) {
   internal::require_same_nodes(truth, estimate);
   internal::require_dag(truth, "as its truth, SID", context);
   internal::require_dag(estimate, "as its estimate, SID", context);
-  // A node's true parents are always a valid adjustment.
-  std::vector<Node> treatments;
-  for (const Node node : truth.causal_order()) {
-    const Links one = truth.parents(node), other = estimate.parents(node);
-    const auto same = [](const Link& a, const Link& b) { return a.node == b.node; };
-    if (!std::equal(one.begin(), one.end(), other.begin(), other.end(), same))
-      treatments.push_back(node);
-  }
-  const auto count = static_cast<Index>(treatments.size());
-  const Index n_batches = internal::divide_up(count, kBatch);
-  std::atomic<Index> total{0};
-  const double cost = 10 * internal::product(n_batches, truth.n_nodes() + truth.n_edges());
-  internal::run_workers(context, n_batches, cost, [&](internal::Tasks& tasks) {
-    Search search(truth, estimate);
-    for (Index batch = 0; tasks.next(batch);) {
-      total += search.count_mistakes(&treatments[batch * kBatch],
-                                     std::min(kBatch, count - batch * kBatch), tasks);
-    }
-  });
-  return total;
+  return internal::count_mistakes(truth, estimate, Adjustment::parents, context);
 }
 
 }  // namespace varsort

@@ -1,6 +1,10 @@
 #include "varsort/metrics.hpp"
 
+#include "metrics/aid.hpp"
+#include "metrics/classes.hpp"
+#include "metrics/comparison.hpp"
 #include "metrics/differences.hpp"
+#include "metrics/negative_control.hpp"
 #include "metrics/ranking_areas.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/job.hpp"
@@ -8,31 +12,16 @@
 namespace varsort {
 namespace {
 
-// The graph with each pair of equal opposite edges as one undirected edge, which is how a matrix
-// holds a CPDAG. Empty if other cycles remain.
-std::optional<Graph> with_two_cycles_undirected(const Graph& graph) {
-  std::vector<Edge> edges = graph.edges(), directed;
-  for (Edge& edge : edges) {
-    const Link* back = graph.find(edge.target, edge.source);
-    edge.undirected = back && back->weight == edge.weight;
-    if (!edge.undirected) directed.push_back(edge);
-  }
-  if (!Graph(graph.n_nodes(), directed).is_dag()) return std::nullopt;
-  return Graph(graph.n_nodes(), edges);
-}
-
-bool has_class(const Graph& graph) {
-  return graph.is_dag() || graph.n_undirected() > 0 || with_two_cycles_undirected(graph);
-}
-
-Graph class_of(const Graph& graph, const Context& context) {
-  if (graph.n_undirected() > 0) return graph;
-  std::optional<Graph> marked = graph.is_dag() ? std::nullopt : with_two_cycles_undirected(graph);
-  return marked ? std::move(*marked) : cpdag(graph, context);
-}
+using internal::Marked;
 
 std::optional<double> ratio(Index part, Index whole) {
   return whole > 0 ? std::optional(internal::fraction(part, whole)) : std::nullopt;
+}
+
+internal::Differences class_differences(const Marked& truth, const Marked& estimate,
+                                        const Context& context) {
+  return internal::find_differences(truth.equivalence_class(context),
+                                    estimate.equivalence_class(context));
 }
 
 }  // namespace
@@ -43,13 +32,13 @@ Index shd(const Graph& truth, const Graph& estimate, const ShdOptions& options,
     internal::fail("reversal_cost must be 0, 1 or 2, got ", options.reversal_cost);
   }
   const internal::Differences found =
-      options.cpdag
-          ? internal::find_differences(class_of(truth, context), class_of(estimate, context))
-          : internal::find_differences(truth, estimate);
+      options.cpdag ? class_differences(Marked(truth), Marked(estimate), context)
+                    : internal::find_differences(truth, estimate);
   return found.total() + (options.reversal_cost - 1) * found.n_reversed;
 }
 
-Comparison compare(const Graph& truth, const Graph& estimate, const Context& context) {
+Comparison internal::compare_edges(const Graph& truth, const Graph& estimate,
+                                   const Context& context) {
   const internal::Differences found = internal::find_differences(truth, estimate);
   Comparison result;
   result.shd = found.total();
@@ -62,9 +51,8 @@ Comparison compare(const Graph& truth, const Graph& estimate, const Context& con
   result.skeleton_recall = ratio(found.n_shared, found.n_shared + found.n_missing);
   result.skeleton_f1 =
       ratio(2 * found.n_shared, 2 * found.n_shared + found.n_extra + found.n_missing);
-  if (has_class(truth) && has_class(estimate)) {
-    const internal::Differences of_classes =
-        internal::find_differences(class_of(truth, context), class_of(estimate, context));
+  if (const Marked first(truth), second(estimate); first.has_class() && second.has_class()) {
+    const internal::Differences of_classes = class_differences(first, second, context);
     const Index n_right = of_classes.n_shared - of_classes.n_misoriented;
     const Index n_true = of_classes.n_shared + of_classes.n_missing;
     const Index n_estimated = of_classes.n_shared + of_classes.n_extra;
@@ -73,7 +61,6 @@ Comparison compare(const Graph& truth, const Graph& estimate, const Context& con
     result.recall_cpdag = ratio(n_right, n_true);
     result.f1_cpdag = ratio(2 * n_right, n_true + n_estimated);
   }
-  if (truth.is_dag() && estimate.is_dag()) result.sid = sid(truth, estimate, context);
   internal::add_ranking_areas(truth, estimate, result);
   if (truth.n_undirected() + estimate.n_undirected() == 0) {
     Index n_correct = 0;
@@ -83,6 +70,22 @@ Comparison compare(const Graph& truth, const Graph& estimate, const Context& con
     result.recall = ratio(n_correct, truth.n_edges());
     result.f1 = ratio(2 * n_correct, truth.n_edges() + estimate.n_edges());
   }
+  return result;
+}
+
+Comparison compare(const Graph& truth, const Graph& estimate, const Context& context) {
+  using internal::Adjustment;
+  Comparison result = internal::compare_edges(truth, estimate, context);
+  internal::add_negative_control(internal::find_differences(truth, estimate), truth.n_nodes(),
+                                 result);
+  if (const Marked first(truth), second(estimate); first.is_acyclic() && second.is_acyclic()) {
+    const internal::Job job(context);
+    result.parent_aid =
+        count_mistakes(first.graph(), second.graph(), Adjustment::parents, job.stage(0, 0.5));
+    result.ancestor_aid =
+        count_mistakes(first.graph(), second.graph(), Adjustment::ancestors, job.stage(0.5, 1));
+  }
+  if (truth.is_dag() && estimate.is_dag()) result.sid = result.parent_aid;
   return result;
 }
 

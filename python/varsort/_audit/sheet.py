@@ -171,7 +171,7 @@ class Sheet:
     ) -> list[Play | str]:
         truth, plays = self.truth._parts.core, list[Play | str]()
         try:
-            found = _core.play_orders(moments, truth, np.array(orders), THRESHOLD, run)
+            found = _core.play_orders(moments, truth, np.array(orders), THRESHOLD, True, run)
         except UNCOMPUTABLE as error:
             return [str(error)] * len(orders)
         for one in found:

@@ -29,19 +29,23 @@ def add_to(commands: Any) -> None:
         "--json", action="store_true", help="print JSON, with null for what is undefined"
     )
     parser.add_argument("--threshold", type=float, help="drop the estimate's smaller weights")
+    parser.add_argument(
+        "--oset", action="store_true", help="add the oset AID, which is slow on large graphs"
+    )
     shared.add_data_options(parser)
     shared.add_graph_options(parser)
     shared.add_run_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
+    from .._metrics import listing
+
     nodes = shared.load_input(options)[1] if options.data else None
     truth = shared.load_graph(options.truth, options, nodes, "truth")
     estimate = shared.load_graph(options.estimate, options, nodes, "estimate")
+    settings = {"threshold": options.threshold, **shared.run_options(options)}
     try:
-        result = varsort.compare(
-            truth, estimate, threshold=options.threshold, **shared.run_options(options)
-        )
+        result = varsort.compare(truth, estimate, **settings)
     except ValueError as error:
         raise ValueError(
             f"{options.truth} and {options.estimate}: {error} (--data gives the nodes)"
@@ -50,4 +54,8 @@ def run(options: argparse.Namespace) -> None:
         warnings.warn(
             "the estimate is a ranking, so SHD and the like need --threshold", stacklevel=1
         )
-    print(json.dumps(result.to_dict(), indent=2) if options.json else result)
+    figures = result.to_dict()
+    if options.oset:
+        is_defined = result.parent_aid is not None
+        figures["oset_aid"] = varsort.oset_aid(truth, estimate, **settings) if is_defined else None
+    print(json.dumps(figures, indent=2) if options.json else listing(figures))

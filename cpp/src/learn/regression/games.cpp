@@ -4,6 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "metrics/comparison.hpp"
 #include "moments/statistics.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
@@ -28,7 +29,7 @@ std::vector<double> places_in(const std::vector<Node>& order, Index d) {
 }
 
 Play play(const Moments& moments, const Graph& truth, const std::vector<Node>& order,
-          double threshold, const Context& context) {
+          const PlayOptions& rules, const Context& context) {
   SortnregressOptions options;
   options.scores = places_in(order, truth.n_nodes());
   Play result;
@@ -38,16 +39,21 @@ Play play(const Moments& moments, const Graph& truth, const std::vector<Node>& o
     result.error = error.what();
     return result;
   }
-  result.whole.comparison = compare(truth, result.whole.graph, context);
+  const auto score = [&](const Graph& estimate) {
+    Comparison comparison = internal::compare_edges(truth, estimate, context);
+    if (rules.sid && truth.is_dag()) comparison.sid = sid(truth, estimate, context);
+    return comparison;
+  };
+  result.whole.comparison = score(result.whole.graph);
   const std::vector<double>& deviations = moments.standard_deviations();
   const auto pruned = [&](bool is_standardized) -> ScoredEstimate {
     std::vector<Edge> kept;
     for (Edge edge : result.whole.graph.edges()) {
       if (is_standardized) edge.weight *= deviations[edge.source] / deviations[edge.target];
-      if (std::abs(edge.weight) >= threshold) kept.push_back(edge);
+      if (std::abs(edge.weight) >= rules.threshold) kept.push_back(edge);
     }
     Graph graph(truth.n_nodes(), kept);
-    const Comparison comparison = compare(truth, graph, context);
+    const Comparison comparison = score(graph);
     return {std::move(graph), comparison};
   };
   result.pruned = pruned(false);
@@ -69,14 +75,13 @@ std::vector<Play> play_orders(const Moments& moments, const Graph& truth,
   if (d <= kMostNodesSideBySide) {
     const Context alone{1, nullptr, context.name};
     internal::parallel_for(job, count, 150 * internal::product(count, d, d), [&](Index i) {
-      plays[i] = play(moments, truth, orders[i], options.threshold, alone);
+      plays[i] = play(moments, truth, orders[i], options, alone);
     });
     return plays;
   }
   for (Index i = 0; i < count; ++i) {
     const auto poll = [&](double) { job.poll(internal::fraction(i, count)); };
-    plays[i] =
-        play(moments, truth, orders[i], options.threshold, {context.n_threads, poll, context.name});
+    plays[i] = play(moments, truth, orders[i], options, {context.n_threads, poll, context.name});
   }
   return plays;
 }
