@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -153,19 +153,32 @@ def _pairs(sets: dict[Key, dict[str | None, list[Path]]], folder: Path) -> list[
     return pairs + [(file, file) for file in both]
 
 
-def files_in_folder(folder: Path, options: Mapping[str, Any]) -> list[Files]:
+def _paired(files: Iterable[Path], folder: Path, options: Mapping[str, Any]) -> list[Files]:
     sets: dict[Key, dict[str | None, list[Path]]] = {}
-    with reading(folder):
-        for file in sorted(filter(_could_matter, _files_under(folder)), key=_in_natural_order):
-            role, key = _classify(file)
-            sets.setdefault(key, {}).setdefault(role, []).append(file)
-        if not sets:
-            raise ValueError("the folder holds no file of data")
-        pairs = sorted(_pairs(sets, folder), key=lambda pair: _in_natural_order(pair[0]))
+    for file in sorted(files, key=_in_natural_order):
+        role, key = _classify(file)
+        sets.setdefault(key, {}).setdefault(role, []).append(file)
+    if not sets:
+        raise ValueError("the folder holds no file of data")
+    pairs = sorted(_pairs(sets, folder), key=lambda pair: _in_natural_order(pair[0]))
     return [Files(data.as_posix(), folder / data, folder / graph, options) for data, graph in pairs]
 
 
-def _as_files(entry: Any, number: int, folder: Path, options: Mapping[str, Any]) -> Files:
+def files_in_folder(folder: Path, options: Mapping[str, Any]) -> list[Files]:
+    with reading(folder):
+        return _paired(filter(_could_matter, _files_under(folder)), folder, options)
+
+
+def files_among(paths: list[Path], options: Mapping[str, Any]) -> list[Files]:
+    """They pair up as they would in a folder of their own."""
+    files = [Path(os.path.abspath(path)) for path in dict.fromkeys(paths)]
+    for file in (one for one in files if not one.is_file()):
+        raise FileNotFoundError(f"there is no file {file}")
+    folder = Path(os.path.commonpath([file.parent for file in files]))
+    return _paired([file.relative_to(folder) for file in files], folder, options)
+
+
+def listed_files(entry: Any, number: int, folder: Path, options: Mapping[str, Any]) -> Files:
     if not isinstance(entry, dict) or not all(
         isinstance(entry.get(key), str) for key in ("data", "graph")
     ):
@@ -190,6 +203,6 @@ def files_in_list(path: Path, options: Mapping[str, Any]) -> list[Files]:
                 f"got {list_names(list(tables)) or 'nothing'}"
             )
         return [
-            _as_files(entry, number, path.parent, options)
+            listed_files(entry, number, path.parent, options)
             for number, entry in enumerate(tables["datasets"], 1)
         ]

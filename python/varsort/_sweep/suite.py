@@ -14,7 +14,7 @@ from .._audit.pooling import Member, pool
 from .._audit.records import SuiteRecord
 from .._audit.run import as_entrants, check_entrants, gather
 from .._evaluate.learners import Learner
-from .._evaluate.suite_sources import Source, is_simulator, seed_of, suite_sources
+from .._evaluate.suite_sources import SuiteSource, is_simulator, seed_of, suite_sources
 from .._run import Run
 from .dispatch import dispatch
 from .executors import open_workers
@@ -27,9 +27,13 @@ _GATHERING = 0.95
 
 class _Task(NamedTuple):
     number: int
-    source: Source
+    source: SuiteSource
     kind: None = None
     learner: int = 0
+
+    @property
+    def data_set(self) -> int:
+        return self.number
 
 
 class _StoppedError(BaseException):
@@ -46,7 +50,7 @@ class _Audits:
     #: Set once the caller has gone. Processes are stopped by force, and have none.
     stop: threading.Event | None
     time_limit: None = None
-    others = frozenset([0])
+    others = frozenset[int | None]([0])
 
     @property
     def identities(self) -> list[Identity]:
