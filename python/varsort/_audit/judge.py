@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .._evaluate.data_set import FORMS
 from .._evaluate.scores import GAMES
@@ -21,6 +21,19 @@ _LEAST_LEAD = 0.05
 # A game owes its gain to the units if standardizing takes this much away.
 _UNITS_GAIN = 0.1
 _ONE_SIDED_MARGIN = 1.645
+
+
+def gain_of(lead: float, true_lead: float) -> float | None:
+    """From the leads of a game and of the true order over a random one."""
+    return min(max(lead / true_lead, -1.0), 1.0) if true_lead >= _LEAST_LEAD else None
+
+
+def does_pruning_help(changes: ArrayLike) -> bool:
+    """From what it adds to the F1 of the random and the true orders, a row for each data set.
+
+    Where it harms both, an order could gain merely by giving larger weights.
+    """
+    return bool((np.sum(changes, axis=0) >= 0).any())
 
 
 class Yardsticks:
@@ -46,8 +59,7 @@ class Scores(NamedTuple):
     yardsticks: Yardsticks
 
     def gain(self) -> float | None:
-        lead, true_lead = self.mean - self.yardsticks.mean_chance, self.yardsticks.true_lead
-        return min(max(lead / true_lead, -1.0), 1.0) if true_lead >= _LEAST_LEAD else None
+        return gain_of(self.mean - self.yardsticks.mean_chance, self.yardsticks.true_lead)
 
 
 class Test(NamedTuple):
@@ -191,7 +203,6 @@ class Judgement:
         return Scores(places, game, sum(game) / len(game), self._yardsticks[places, estimate])
 
     def _does_pruning_help(self, form: str) -> bool:
-        """Where it harms both yardsticks, an order could gain merely by giving larger weights."""
         column = COLUMNS[self.judged_by]
         changes = [
             [
@@ -201,7 +212,7 @@ class Judgement:
             for sheet in self.sheets
             if sheet.random is not None and sheet.true is not None
         ]
-        return bool(changes) and bool((np.sum(changes, axis=0) >= 0).any())
+        return bool(changes) and does_pruning_help(changes)
 
     def _best_game(self, form: str) -> tuple[str | None, int]:
         """The highest F1 chooses the pruning, and the highest gain under it the game."""

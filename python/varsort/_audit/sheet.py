@@ -28,6 +28,7 @@ COLUMNS = {metric.name: column for column, metric in enumerate(AUDITED)}
 #: What cannot be computed is marked with the reason.
 UNCOMPUTABLE = (ValueError, MemoryError)
 _LARGE = 500
+_BRIEF_RANDOM_ORDERS = 4
 
 
 class Play(NamedTuple):
@@ -63,10 +64,20 @@ def _as_row(figures: dict[str, Any]) -> NDArray[np.float64]:
 
 
 class Sheet:
-    """It holds no data, so a suite can keep them all, and send them between processes."""
+    """It holds no data, so a suite can keep them all, and send them between processes.
 
-    def __init__(self, truth: _core.Graph, names: Names | None, seed: int, run: CoreRun) -> None:
-        self.truth, self.names = wrap(truth), names
+    A brief one has the plays alone, with few yardsticks, and without tests, SID or edges.
+    """
+
+    def __init__(
+        self,
+        truth: _core.Graph,
+        names: Names | None,
+        seed: int,
+        run: CoreRun,
+        is_brief: bool = False,
+    ) -> None:
+        self.truth, self.names, self._is_brief = wrap(truth), names, is_brief
         directed, self.measure = ordered_part(truth, run)
         self.directed = wrap(directed)
         self.judged_by = "f1_cpdag" if truth.n_undirected else "f1"
@@ -116,9 +127,7 @@ class Sheet:
         # On a small graph, even a perfect order has a p-value near the corrected level.
         sorting.along_edges = trend("edges", 3999 if self.truth.n_nodes <= 20 else 999)
 
-    def add_sortings(self, moments: _core.Moments, is_discrete: bool, run: Run, end: float) -> None:
-        has_data, unordered = _core.has_data(moments), self.why_unordered()
-        n_rows, n_columns = moments.n_samples or 0, moments.n_nodes
+    def _test_normality(self, moments: _core.Moments, run: Run) -> None:
         with suppress(*UNCOMPUTABLE):
             of_skewness, of_kurtosis = _core.normality_test(moments, run.core(self.names, 0, 0))
             of_either = min(2 * of_skewness, 2 * of_kurtosis, 1)
@@ -127,6 +136,12 @@ class Sheet:
                 "kurtosis": of_kurtosis,
                 "curvature": of_either,
             }
+
+    def add_sortings(self, moments: _core.Moments, is_discrete: bool, run: Run, end: float) -> None:
+        has_data, unordered = _core.has_data(moments), self.why_unordered()
+        n_rows, n_columns = moments.n_samples or 0, moments.n_nodes
+        if not self._is_brief:
+            self._test_normality(moments, run)
         for step, (name, score) in enumerate(TESTED.items()):
             core = run.core(self.names, end * step / len(TESTED), end * (step + 1) / len(TESTED))
             if score.needs_data and not has_data:
@@ -158,6 +173,8 @@ class Sheet:
         if GAMES[name].cause == "units" and has_two_forms:
             unitless = score.order(moments.standardized(run), seed, run)
             self.sortings[name, "standardized"] = Sorting(unitless)
+        if self._is_brief:
+            return
         if unordered:
             raise ValueError(unordered)
         self.add_trends(sorting, lambda graph, options: score.test(moments, graph, options, run))
@@ -171,7 +188,9 @@ class Sheet:
     ) -> list[Play | str]:
         truth, plays = self.truth._parts.core, list[Play | str]()
         try:
-            found = _core.play_orders(moments, truth, np.array(orders), THRESHOLD, True, run)
+            found = _core.play_orders(
+                moments, truth, np.array(orders), THRESHOLD, not self._is_brief, run
+            )
         except UNCOMPUTABLE as error:
             return [str(error)] * len(orders)
         for one in found:
@@ -182,7 +201,9 @@ class Sheet:
                 complete(compared, truth, graph, AUDITED, run).values() for graph, compared in one
             ]
             figures = np.array(list(map(list, rows)), float)
-            graphs = [one[WHOLE][0], one[PRUNED_RAW][0]] if keeps_edges else []
+            graphs = (
+                [one[WHOLE][0], one[PRUNED_RAW][0]] if keeps_edges and not self._is_brief else []
+            )
             plays.append(Play(figures, [np.array(graph.edge_arrays()[:2]) for graph in graphs]))
         return plays
 
@@ -196,11 +217,12 @@ class Sheet:
     def add_yardsticks(self, moments: _core.Moments, run: Run, begin: float, end: float) -> None:
         """Regress in true and in random orders. If the first fail, no other order is tried."""
         truth, count = self.truth._parts.core, self.truth.n_nodes
-        n_true = 1 if count > _LARGE else 5
+        n_true = 1 if count > _LARGE or self._is_brief else 5
         orders = [_core.random_causal_order(truth, self.seed + i) for i in range(n_true)]
         self.true = self._figures_of(moments, orders, run.core(self.names, begin, begin))
         if self.true is not None:
-            orders = _core.random_orders(count, _n_random_orders(count), self.seed)
+            n_random = _BRIEF_RANDOM_ORDERS if self._is_brief else _n_random_orders(count)
+            orders = _core.random_orders(count, n_random, self.seed)
             self.random = self._figures_of(moments, orders, run.core(self.names, begin, end))
 
     def unplayed(self, reversals: dict[str, bool]) -> list[tuple[Sorting, bool]]:
