@@ -31,6 +31,8 @@ class DataSet:
         self.seed = seed
         self._values = {"raw": X}
         self.moments = moments
+        #: What reading the data left out.
+        self.notes: list[str] = []
 
     def values(self, form: str, n_threads: int | None) -> Any:
         if form not in self._values:

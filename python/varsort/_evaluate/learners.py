@@ -173,13 +173,17 @@ def as_learner(given: Any, label: str | None = None) -> Learner:
             "a learner must be a name, a function, an estimator, or a table with a name, "
             f"got {given!r}"
         )
-    return Learner(str(label or _default_label(source, options)), source, options)
+    return Learner(str(label or default_label(source, options)), source, options)
 
 
-def _default_label(source: Any, options: Mapping[str, Any]) -> str:
+def default_label(source: Any, options: Mapping[str, Any]) -> str:
     name = source
     if not isinstance(source, str):
         name = getattr(getattr(source, "func", source), "__name__", type(source).__name__)
+    return with_options(name, options)
+
+
+def with_options(name: str, options: Mapping[str, Any]) -> str:
     settings = ", ".join(
         f"{key}={value if isinstance(value, str) else brief(describe(value), 20)}"
         for key, value in sorted(options.items())

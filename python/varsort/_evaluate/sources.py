@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from .. import _core
@@ -73,41 +72,62 @@ def default_settings() -> dict[str, Any]:
     return {name: setting.default for name, setting in SETTINGS.items()}
 
 
-class Simulation:
-    """One of our simulators, with a value for each setting.
+class Source:
+    """One setting of a sweep, from which each repetition loads a data set."""
 
-    Of a source, a sweep needs equality, `key`, `columns`, `seed_of` and `load`.
-    """
-
-    def __init__(self, settings: Mapping[str, Any]) -> None:
-        self.settings = default_settings() | dict(settings)
-        if self.settings["kind"] == "chain":
-            self.settings["edges_per_node"] = 1.0
-        parts = [self.settings[name] for name in _ALWAYS_IN_SEED]
-        others = {
-            name: value
-            for name, value in self.settings.items()
-            if name not in _ALWAYS_IN_SEED and value != SETTINGS[name].default
-        }
-        #: Tells it from every other source.
-        self.key = json.dumps([*parts, others] if others else parts, sort_keys=True)
+    #: The first tells it from every other source. Sources with the same second share their seeds.
+    key: str
+    seed_key: str
+    #: By column of a results file.
+    settings: dict[str, Any]
+    #: For a source of the user's: its name, that of one data set in it, and what it is made of.
+    label = dataset = spec = ""
+    #: Where these are known before it is loaded.
+    n_nodes: int | None = None
+    mechanism: str | None = None
+    default_repetitions = 10
+    # 48 bits survive R's and a spreadsheet's doubles.
+    seed_bits = 48
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Simulation) and self.key == other.key
+        return isinstance(other, Source) and self.key == other.key
 
     def __hash__(self) -> int:
         return hash(self.key)
 
-    @cached_property
-    def columns(self) -> dict[str, Any]:
-        return setting_columns(self.settings)
-
     def seed_of(self, repetition: int) -> int:
-        # 48 bits survive R's and a spreadsheet's doubles.
-        return int(digest(f"{self.key} {repetition}", 6), 16)
+        return int(digest(f"{self.seed_key} {repetition}", 6), 16) >> (48 - self.seed_bits)
 
     def load(self, seed: int) -> DataSet:
-        options: dict[str, Any] = self.settings | {"seed": seed}
+        raise NotImplementedError
+
+
+def _key_of(settings: Mapping[str, Any]) -> str:
+    parts = [settings[name] for name in _ALWAYS_IN_SEED]
+    others = {
+        name: value
+        for name, value in settings.items()
+        if name not in _ALWAYS_IN_SEED and value != SETTINGS[name].default
+    }
+    return json.dumps([*parts, others] if others else parts, sort_keys=True)
+
+
+class Simulation(Source):
+    """One of our simulators. Those that differ only in `shared` settings draw the same graphs."""
+
+    def __init__(self, settings: Mapping[str, Any], shared: tuple[str, ...] = ()) -> None:
+        self.options = default_settings() | dict(settings)
+        if self.options["kind"] == "chain":
+            self.options["edges_per_node"] = 1.0
+        self.key = self.seed_key = _key_of(self.options)
+        if shared:
+            self.seed_key = _key_of(self.options | {key: None for key in shared if key in SETTINGS})
+            self.key += self.seed_key
+        self.settings = setting_columns(self.options)
+        self.n_nodes, self.mechanism = self.options["n_nodes"], self.options["mechanism"]
+
+    def load(self, seed: int) -> DataSet:
+        options: dict[str, Any] = self.options | {"seed": seed}
         X, graph = simulate(**options, n_threads=1)
         return DataSet(X, graph._parts.core, None, seed)
 
@@ -120,24 +140,41 @@ def given_pair(X: Any, graph: Any, seed: int, run: Run) -> tuple[DataSet, _core.
     return DataSet(X, truth, names, seed, moments), moments
 
 
+def _check_size(n_samples: int, n_nodes: int) -> None:
+    if n_samples < 3:
+        raise ValueError(f"n_samples must be at least 3, got {n_samples}")
+    _core.require_sample_fits(n_samples, n_nodes)
+
+
+def check_model(options: Mapping[str, Any], n_samples: int, n_nodes: int) -> None:
+    """Try a kind of model on one edge."""
+    _check_size(n_samples, n_nodes)
+    try:
+        random_model(Graph.from_edges([(0, 1)], 2), **options)
+    except ValueError as error:
+        raise ValueError(f"for {options}: {error}") from error
+
+
 def check_simulations(simulations: Iterable[Simulation]) -> None:
-    """Try each kind of graph once, and each kind of model on one edge."""
-    edge, tried = Graph.from_edges([(0, 1)], 2), set[Any]()
-    for settings in (simulation.settings for simulation in simulations):
-        if settings["n_samples"] < 3:
-            raise ValueError(f"n_samples must be at least 3, got {settings['n_samples']}")
-        _core.require_sample_fits(settings["n_samples"], settings["n_nodes"])
+    """Try each kind of graph once, and each kind of model."""
+    tried = set[str]()
+    for simulation in simulations:
+        settings = simulation.options
+        _check_size(settings["n_samples"], settings["n_nodes"])
         graph = {name: settings[name] for name in ("n_nodes", "edges_per_node", "kind")}
         model = {name: value for name, value in settings.items() if SETTINGS[name].is_model_option}
         if settings["kind"] == "balanced":
             options = balanced_settings(settings["edges_per_node"], settings["n_samples"], 0, model)
             _core.require_balanceable(settings["n_nodes"], **options)
+            if simulation.seed_key in tried:
+                raise ValueError(
+                    "a balanced graph is chosen for its n_samples and noise, so share_graphs "
+                    "cannot hold for it"
+                )
+            tried.add(simulation.seed_key)
             continue
         if str(graph) not in tried:
             random_dag(**graph)
         if str(model) not in tried:
-            try:
-                random_model(edge, **model)
-            except ValueError as error:
-                raise ValueError(f"for {model}: {error}") from error
+            check_model(model, settings["n_samples"], settings["n_nodes"])
         tried |= {str(graph), str(model)}
