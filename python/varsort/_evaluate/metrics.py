@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any, NamedTuple
 
 from .. import _core
 from .._graph import Graph, edge_pairs
-from .._metrics import is_ranking
+from .._metrics import compared
 from .._run import CoreRun
 
 
@@ -16,17 +17,30 @@ class Metric(NamedTuple):
 
     name: str
     title: str
-    #: Where else it shows. "audit": each result. "details": an audit's full table. "summary":
-    #: `summarize`. "terminal": a sweep's printed table. "plot": plots, by default.
+    #: Where else it shows. "audit": each result. "details": an audit's full table. "terminal": a
+    #: sweep's printed table. "plot": plots, by default.
     places: tuple[str, ...] = ()
-    #: A count of mistakes, where less is better. Otherwise it is a share, and more is better.
+    #: A count, where less is better. Otherwise it is a share, and more is better unless it is a p.
     is_count: bool = False
     #: Whether a mean over only some of the runs would flatter the learner.
     needs_every_run: bool = False
-    #: Whether it is defined for an estimate that ranks the pairs, and is no graph.
-    takes_ranking: bool = False
     #: Computes it where `compare` does not, from the truth and the estimate.
     compute: Callable[[_core.Graph, _core.Graph, CoreRun], float | None] | None = None
+    #: Whether a sweep leaves it out unless the grid names it.
+    is_on_request: bool = False
+
+    @property
+    def is_lower_better(self) -> bool:
+        return self.is_count or self.name.startswith("p_")
+
+
+def _aid_unless_cyclic(
+    name: str, of_classes: bool, truth: _core.Graph, estimate: _core.Graph, run: CoreRun
+) -> int | None:
+    try:
+        return int(getattr(_core, name)(truth, estimate, of_classes, run))
+    except ValueError:
+        return None
 
 
 def _shd_cpdag_of_cyclic(truth: _core.Graph, estimate: _core.Graph, run: CoreRun) -> int | None:
@@ -40,29 +54,51 @@ def _shd_cpdag_of_cyclic(truth: _core.Graph, estimate: _core.Graph, run: CoreRun
 
 
 _ROWS = [
-    Metric("shd", "SHD", ("audit", "details", "summary", "terminal", "plot"), is_count=True),
+    Metric("shd", "SHD", ("audit", "details", "terminal", "plot"), is_count=True),
     Metric(
         "shd_cpdag",
         "SHD of CPDAG",
-        ("audit", "summary", "terminal"),
+        ("audit", "terminal"),
         is_count=True,
         compute=_shd_cpdag_of_cyclic,
     ),
     Metric(
         "sid",
         "SID",
-        ("audit", "details", "summary", "terminal", "plot"),
+        ("audit", "details", "terminal", "plot"),
         is_count=True,
         needs_every_run=True,
     ),
     Metric("precision", "Precision", ("audit", "details")),
     Metric("recall", "Recall", ("audit", "details")),
-    Metric("f1", "F1", ("audit", "details", "summary")),
+    Metric("f1", "F1", ("audit", "details")),
     Metric("skeleton_f1", "Skeleton F1", ("audit",)),
     Metric("n_estimated_edges", "Estimated edges", is_count=True),
-    Metric("f1_cpdag", "F1 of CPDAG", ("audit", "summary")),
-    Metric("auroc", "AUROC", ("audit",), takes_ranking=True),
-    Metric("auprc", "AUPRC", ("audit",), takes_ranking=True),
+    Metric("f1_cpdag", "F1 of CPDAG", ("audit",)),
+    Metric("auroc", "AUROC", ("audit",)),
+    Metric("auprc", "AUPRC", ("audit",)),
+    Metric("precision_cpdag", "Precision of CPDAG"),
+    Metric("recall_cpdag", "Recall of CPDAG"),
+    Metric("parent_aid", "Parent AID", is_count=True),
+    Metric("ancestor_aid", "Ancestor AID", ("terminal",), is_count=True),
+    Metric("p_skeleton", "p of skeleton"),
+    Metric(
+        "oset_aid",
+        "Oset AID",
+        is_count=True,
+        compute=partial(_aid_unless_cyclic, "oset_aid", False),
+        is_on_request=True,
+    ),
+    *(
+        Metric(
+            f"{name}_aid_cpdag",
+            f"{name.capitalize()} AID of CPDAG",
+            is_count=True,
+            compute=partial(_aid_unless_cyclic, f"{name}_aid", True),
+            is_on_request=True,
+        )
+        for name in ("parent", "ancestor", "oset")
+    ),
 ]
 METRICS = {metric.name: metric for metric in _ROWS}
 
@@ -72,23 +108,27 @@ def metrics_in(place: str) -> list[Metric]:
 
 
 def measure(
-    truth: _core.Graph, estimate: _core.Graph, metrics: Collection[Metric], run: CoreRun
+    truth: _core.Graph,
+    estimate: _core.Graph,
+    metrics: Collection[Metric],
+    run: CoreRun,
+    threshold: float | None = None,
 ) -> dict[str, Any]:
-    compared = _core.compare(truth, estimate, run)
-    if is_ranking(estimate):
-        return {one.name: compared[one.name] if one.takes_ranking else None for one in metrics}
-    return complete(compared, truth, estimate, metrics, run)
+    figures, graph = compared(truth, estimate, threshold, run)
+    if graph is None:
+        return {metric.name: figures.get(metric.name) for metric in metrics}
+    return complete(figures, truth, graph, metrics, run)
 
 
 def complete(
-    compared: dict[str, Any],
+    found: dict[str, Any],
     truth: _core.Graph,
     estimate: _core.Graph,
     metrics: Collection[Metric],
     run: CoreRun,
 ) -> dict[str, Any]:
     """Take each metric from the core's comparison, or else compute it."""
-    figures = {metric.name: compared.get(metric.name) for metric in metrics}
+    figures = {metric.name: found.get(metric.name) for metric in metrics}
     if None in figures.values():
         for metric in metrics:
             if figures[metric.name] is None and metric.compute is not None:

@@ -1,0 +1,62 @@
+"""Scoring a sweep's saved estimates again."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .._arguments import as_real
+from .._run import Progress, Run
+from .columns import Extras
+from .results import as_results
+from .scoring import as_scoring, has_estimate
+
+
+def rescore(
+    results: Any,
+    metrics: Any = None,
+    *,
+    threshold: float | None = None,
+    progress: Progress = False,
+) -> Any:
+    """Score the estimates that a sweep saved, without running a learner.
+
+    Parameters
+    ----------
+    results : DataFrame, or the path of a results file
+        From a grid with ``save_estimates``. It is not changed.
+    metrics : as a grid's ``metrics``, optional
+        To add to those that the rows have.
+    threshold : float, optional
+        Drop each estimate's weights of smaller magnitude. This gives a ranking every metric. The
+        figures of your own functions that are not among `metrics` are then left empty.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The same rows, with new figures.
+    """
+    results, scoring = as_results(results), as_scoring(metrics)
+    if threshold is not None and not as_real("threshold", threshold) >= 0:
+        raise ValueError(f"threshold must be at least 0, got {threshold}")
+    rows = results.to_dict("records")
+    scored = [row for row in rows if row["status"] == "ok" and row["learner"]]
+    if n_unsaved := sum(not has_estimate(row) for row in scored):
+        raise ValueError(
+            f"{n_unsaved} of {len(scored)} runs have no saved estimate; "
+            "give the grid save_estimates = true"
+        )
+    with Run(None, progress) as run:
+        for number, row in enumerate(scored):
+            extras = Extras.read(row["extras"])
+            # Figures from another threshold must not stand beside the new ones.
+            is_changed = threshold != extras.threshold
+            figures, problems = scoring.again(row, threshold)
+            row.update(dict.fromkeys(extras.metrics if is_changed else ()) | figures)
+            kept = {} if is_changed else extras.metrics
+            extras = extras._replace(metrics={**kept, **scoring.specs}, threshold=threshold)
+            row["extras"] = extras.text()
+            row["message"] = "; ".join(filter(None, [row["message"], *problems]))
+            run.advance(number / len(scored))
+    numbers = [*(one.name for one in scoring.metrics), *scoring.specs]
+    frame = type(results)(rows, results.index, list(dict.fromkeys([*results, *numbers])))
+    return frame.astype(dict.fromkeys(numbers, float))
