@@ -40,7 +40,9 @@ class Study:
     def run(self, name: str, grid: dict[str, Any], repetitions: int = 10) -> Any:
         count = repetitions if self.repetitions is None else self.repetitions
         return benchmark(
-            grid | {"repetitions": count}, output=Path(self.folder, f"{name}.csv"), **self.where
+            grid | {"repetitions": count, "games": False},
+            output=Path(self.folder, f"{name}.csv"),
+            **self.where,
         )
 
     def save(

@@ -78,8 +78,8 @@ def _for_children(plan: Work) -> Sweep:
         pickled = pickle.dumps(plan)
     except (TypeError, pickle.PicklingError) as error:
         raise TypeError(
-            f"a learner cannot be sent to another process ({error}); give it as "
-            "'module:function', or pass a ThreadPoolExecutor"
+            f"a learner, simulator or metric cannot be sent to another process ({error}); give "
+            "it as 'module:function', or pass a ThreadPoolExecutor"
         ) from error
     module_path = list(map(os.path.abspath, sys.path))
     return Sweep(uuid.uuid4().hex, pickled, plan.time_limit, module_path, plan.others)

@@ -1,27 +1,35 @@
-"""A grid of simulation settings, checked before any work starts."""
+"""A grid of data and learners, checked before any work starts."""
 
 from __future__ import annotations
 
 import json
+import math
 import os
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import product
+from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from .._arguments import as_choice, as_integer, as_real
-from .._evaluate.checks import blaming, check_nodes, check_options
+from .._arguments import as_choice, as_flag, as_integer, as_real
+from .._evaluate.checks import blaming, check_nodes
 from .._evaluate.data_set import FORMS
 from .._evaluate.describe import digest
-from .._evaluate.learners import Learner, as_learner, labelled
+from .._evaluate.given_sources import FixedGraph
+from .._evaluate.learners import Learner
 from .._evaluate.scores import SORTABILITIES
-from .._evaluate.sources import SETTINGS, Simulation, check_simulations
+from .._evaluate.sources import Source
 from .._files.paths import read_toml, reading
+from .blocks import Blocks
+from .entrants import Entrant, as_entrants
 from .identity import Identity, identify
 from .runner import Runner
+from .scoring import Scoring, as_scoring
+from .values import listed
 
+# Unless the grid says otherwise, the games are played in this many repetitions, up to this size.
+_GAME_REPETITIONS = 30
+GAMES_MOST_NODES = 500
 # Stored ids have these for a grid that asks for every sortability, however many there are now.
 _ALL_IN_IDS = ("varsortability", "r2_sortability", "cev_sortability", "relatives_sortability")
 
@@ -29,7 +37,7 @@ _ALL_IN_IDS = ("varsortability", "r2_sortability", "cev_sortability", "relatives
 class Cell(NamedTuple):
     """One data set."""
 
-    source: Simulation
+    source: Source
     repetition: int
     seed: int
 
@@ -46,19 +54,51 @@ class Item(NamedTuple):
     def kind(self) -> Hashable:
         return self.cell.source, self.data, self.learner
 
+    @property
+    def data_set(self) -> Hashable:
+        return self.cell
+
 
 @dataclass(frozen=True)
 class Plan:
     """What every worker needs to know."""
 
-    learners: list[Learner]
-    identities: list[Identity]
+    entrants: list[Entrant]
+    learner_identities: list[Identity]
+    simulators: list[tuple[Learner, Identity]]
+    scoring: Scoring
     sortabilities: tuple[str, ...]
     time_limit: float | None
+    #: In how many repetitions the games are played, if the grid says so.
+    n_games: float | None
+    saves_estimates: bool
+
+    @cached_property
+    def learners(self) -> list[Learner]:
+        return [entrant.learner for entrant in self.entrants]
 
     @property
-    def others(self) -> frozenset[int]:
+    def other_code(self) -> list[Identity]:
+        return [*(identity for _, identity in self.simulators), *self.scoring.identities]
+
+    @property
+    def identities(self) -> list[Identity]:
+        return [*self.learner_identities, *self.other_code]
+
+    @property
+    def others(self) -> frozenset[int | None]:
+        if self.other_code:
+            return frozenset([None, *range(len(self.learners))])
         return frozenset(i for i, learner in enumerate(self.learners) if not learner.is_own)
+
+    def demands_games(self, repetition: int) -> bool:
+        return repetition < (self.n_games or 0)
+
+    def plays_games(self, repetition: int, n_nodes: int) -> bool:
+        if self.n_games is not None:
+            return self.demands_games(repetition)
+        is_cheap = repetition < _GAME_REPETITIONS and n_nodes <= GAMES_MOST_NODES
+        return is_cheap and bool(self.learners)
 
     def runner(self, is_alone: bool) -> Runner:
         return Runner(self, is_alone)
@@ -66,20 +106,23 @@ class Plan:
 
 @dataclass(frozen=True)
 class Grid:
-    sources: list[Simulation]
-    repetitions: int
+    sources: list[Source]
+    #: By default, each source has its own number.
+    repetitions: int | None
     data: tuple[str, ...]
     plan: Plan
 
+    def _repetitions_of(self, source: Source) -> int:
+        return self.repetitions or source.default_repetitions
+
     def __len__(self) -> int:
-        return (
-            len(self.sources) * self.repetitions * len(self.data) * max(len(self.plan.learners), 1)
-        )
+        n_cells = sum(map(self._repetitions_of, self.sources))
+        return n_cells * len(self.data) * max(len(self.plan.learners), 1)
 
     def _describe_run(self, data: str, learner: int | None, spec: str | None = None) -> str:
         plan, entrant = self.plan, None
         if learner is not None:
-            entrant = [plan.learners[learner].label, spec or plan.identities[learner].spec]
+            entrant = [plan.learners[learner].label, spec or plan.learner_identities[learner].spec]
         is_all = plan.sortabilities == tuple(SORTABILITIES)
         return json.dumps(
             [data, entrant, _ALL_IN_IDS if is_all else plan.sortabilities, plan.time_limit]
@@ -95,7 +138,7 @@ class Grid:
             (data, one, self._describe_run(data, one)) for data in self.data for one in learners
         ]
         for source in self.sources:
-            for repetition in range(self.repetitions):
+            for repetition in range(self._repetitions_of(source)):
                 cell = Cell(source, repetition, source.seed_of(repetition))
                 for data, learner, run in runs:
                     yield Item(_run_id(cell, run), cell, data, learner)
@@ -106,80 +149,41 @@ def _run_id(cell: Cell, run: str) -> str:
     return "r" + digest(f"{cell.source.key} {cell.repetition}{run}", 10)
 
 
-_OTHER_KEYS = ("blocks", "repetitions", "data", "learners", "sortabilities", "time_limit")
+_OTHER_KEYS = (
+    "blocks", "repetitions", "share_graphs", "read_options", "data", "learners", "metrics",
+    "sortabilities", "games", "save_estimates", "time_limit",
+)  # fmt: skip
 
 
-def _listed(key: str, value: Any) -> list[Any]:
-    value = value.tolist() if isinstance(value, np.ndarray) else value
-    if not isinstance(value, (list, tuple, range)):
-        return [value]
-    if len(value) == 0:
-        raise ValueError(f"{key} is an empty list")
-    return list(value)
-
-
-def _values(key: str, given: Any) -> list[Any]:
-    values = _listed(key, given)
-    if SETTINGS[key].is_range:
-        is_pair = len(values) == 2 and not any(isinstance(value, (list, tuple)) for value in values)
-        if is_pair and key == "noise_std" and not isinstance(given, tuple):
-            low, high = values
-            raise ValueError(
-                f"noise_std = {given} could be a range or two levels; write [[{low}, {high}]] for "
-                f"the range, or [[{low}, {low}], [{high}, {high}]] for the levels"
-            )
-        values = [values] if is_pair else values
-    return [SETTINGS[key].read(key, value) for value in values]
-
-
-def _simulations(block: Mapping[str, Any]) -> Iterator[Simulation]:
-    given = {key: _values(key, block[key]) for key in SETTINGS if key in block}
-    for values in product(*given.values()):
-        yield Simulation(dict(zip(given, values, strict=True)))
-
-
-def _check_fit(learner: Learner, sources: list[Simulation], is_raw_only: bool) -> None:
-    for n_nodes in {source.settings["n_nodes"] for source in sources}:
-        check_nodes(learner, None, n_nodes)
+def _check_fit(learner: Learner, sources: list[Source], is_raw_only: bool) -> None:
+    nodes = {
+        (source.graph.names if isinstance(source, FixedGraph) else None, source.n_nodes)
+        for source in sources
+        if source.n_nodes is not None
+    }
+    for names, count in nodes:
+        check_nodes(learner, names, count)
     loss = learner.options.get("loss_type", "l2") if learner.is_own else "l2"
-    mechanisms = {source.settings["mechanism"] for source in sources}
-    if loss != "l2" and not (is_raw_only and mechanisms <= {loss, "logistic"}):
+    mechanisms = {source.mechanism for source in sources}
+    if loss != "l2" and not (is_raw_only and mechanisms <= {loss, "logistic", None}):
         with blaming(learner):
             raise ValueError(f"the {loss} loss needs mechanism = {loss!r} and data = 'raw'")
 
 
-def _learners(given: Any) -> list[Learner]:
-    learners = [as_learner(one, label) for one, label in labelled(given)]
-    for learner in learners:
-        check_options(learner)
-    labels = [learner.label for learner in learners]
-    for label in labels:
-        if labels.count(label) > 1:
-            raise ValueError(f"two learners are called {label!r}; give each a label")
-    return learners
-
-
 def _subset(key: str, given: Any, choices: Collection[str]) -> tuple[str, ...]:
-    chosen = {as_choice(key, value, choices) for value in _listed(key, given)}
+    chosen = {as_choice(key, value, choices) for value in listed(key, given)}
     return tuple(choice for choice in choices if choice in chosen)
 
 
-def _from_mapping(grid: Mapping[str, Any]) -> Grid:
-    for key in grid:
-        as_choice("a grid's key", key, [*SETTINGS, *_OTHER_KEYS])
-    blocks = _listed("blocks", grid.get("blocks", {}))
-    for block in blocks:
-        if not isinstance(block, Mapping):
-            raise TypeError(f"blocks must be tables of simulation settings, got {block!r}")
-        for key in block:
-            as_choice("a block's key", key, SETTINGS)
-    sources = list(
-        dict.fromkeys(one for block in blocks for one in _simulations({**grid, **block}))
-    )
-    check_simulations(sources)
-    repetitions = as_integer("repetitions", grid.get("repetitions", 10))
-    if repetitions < 1:
-        raise ValueError(f"repetitions must be at least 1, got {repetitions}")
+def _count(key: str, given: Any, least: int) -> int | None:
+    if given is not None and as_integer(key, given) < least:
+        raise ValueError(f"{key} must be at least {least}, got {given}")
+    return None if given is None else int(given)
+
+
+def _from_mapping(grid: Mapping[str, Any], folder: Path) -> Grid:
+    blocks = Blocks(grid, _OTHER_KEYS, folder)
+    repetitions = _count("repetitions", grid.get("repetitions"), 1)
     time_limit = (
         None if grid.get("time_limit") is None else as_real("time_limit", grid["time_limit"])
     )
@@ -188,19 +192,31 @@ def _from_mapping(grid: Mapping[str, Any]) -> Grid:
     sortabilities = _subset(
         "sortabilities", grid.get("sortabilities", list(SORTABILITIES)), SORTABILITIES
     )
-    learners = _learners(grid.get("learners", ["sortnregress", "random"]))
+    entrants = as_entrants(grid.get("learners", ["sortnregress", "random"]))
     data = _subset("data", grid.get("data", FORMS), FORMS)
-    for learner in learners:
-        _check_fit(learner, sources, data == ("raw",))
-    plan = Plan(learners, list(map(identify, learners)), sortabilities, time_limit)
-    return Grid(sources, repetitions, data, plan)
+    for entrant in entrants:
+        _check_fit(entrant.learner, blocks.sources, data == ("raw",))
+    games = grid.get("games")
+    plan = Plan(
+        entrants,
+        [identify(entrant.learner) for entrant in entrants],
+        blocks.code,
+        as_scoring(grid.get("metrics")),
+        sortabilities,
+        time_limit,
+        n_games=(math.inf if games else 0)
+        if isinstance(games, bool)
+        else _count("games", games, 0),
+        saves_estimates=as_flag("save_estimates", grid.get("save_estimates", False)),
+    )
+    return Grid(blocks.sources, repetitions, data, plan)
 
 
 def as_grid(grid: Any) -> Grid:
     if isinstance(grid, Mapping):
-        return _from_mapping(grid)
+        return _from_mapping(grid, Path())
     if not isinstance(grid, (str, os.PathLike)):
         raise TypeError(f"grid must be a dict or the path of a TOML file, got {grid!r}")
     tables = read_toml(grid)
-    with reading(grid):
-        return _from_mapping(tables)
+    with reading(grid) as file:
+        return _from_mapping(tables, file.parent)

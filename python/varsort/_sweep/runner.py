@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .. import _core
+from .._audit.scorecard import play_games
 from .._data import as_moments
 from .._evaluate.data_set import DataSet
-from .._evaluate.metrics import METRICS
 from .._evaluate.run import evaluate, remarks
+from .._evaluate.saved import as_text
 from .._evaluate.scores import SORTABILITIES
 from .._run import Run
+from .._sortability import ordered_part
 from .work import Figures, named, outcome
 
 if TYPE_CHECKING:
@@ -26,25 +29,36 @@ class Runner:
         self._is_alone = is_alone
         self._cell: Cell | None = None
         self._data_set: DataSet | None = None
-        self._sortabilities: Figures = {}
+        self._facts: Figures = {}
+        self._cards: dict[str, str] = {}
         #: Whether anything has been short of memory.
         self.lacked_memory = False
-        for learner in plan.learners:
-            _ = learner.target  # A learner that cannot load stops the sweep, and makes no rows.
+        # Code that cannot load stops the sweep, and makes no rows.
+        for code in *plan.learners, *plan.scoring.functions, *(one for one, _ in plan.simulators):
+            _ = code.target
+
+    def _sortabilities(self, moments: _core.Moments, truth: _core.Graph) -> Figures:
+        run, figures = Run(1).core(), dict.fromkeys(self._plan.sortabilities)
+        directed, measure = ordered_part(truth, run)
+        for column in figures:
+            try:
+                figures[column] = SORTABILITIES[column].sortability(moments, directed, measure, run)
+            except (ValueError, MemoryError) as error:
+                self.lacked_memory |= isinstance(error, MemoryError)
+        return figures
 
     def _load(self, cell: Cell) -> DataSet:
         if self._data_set is None or self._cell != cell:
             self._data_set = None
-            data_set, run = cell.source.load(cell.seed), Run(1)
-            moments = as_moments(data_set.values("raw", 1), run)[0]
-            self._sortabilities = dict.fromkeys(self._plan.sortabilities)
-            for column in self._plan.sortabilities:
-                try:
-                    self._sortabilities[column] = SORTABILITIES[column].sortability(
-                        moments, data_set.truth, "path_lengths", run.core()
-                    )
-                except (ValueError, MemoryError) as error:
-                    self.lacked_memory |= isinstance(error, MemoryError)
+            data_set = cell.source.load(cell.seed)
+            moments, truth = as_moments(data_set.values("raw", 1), Run(1))[0], data_set.truth
+            self._facts = self._sortabilities(moments, truth) | {
+                "n_rows": moments.n_samples,
+                "n_columns": truth.n_nodes,
+                "n_true_edges": truth.n_edges,
+            }
+            has_games = self._plan.plays_games(cell.repetition, truth.n_nodes)
+            self._cards = play_games(data_set, moments) if has_games else {}
             self._cell, self._data_set = cell, data_set
         return self._data_set
 
@@ -52,13 +66,14 @@ class Runner:
         """Make the data. The figures have a status only if there is nothing more to do."""
         try:
             self._load(item.cell).values(item.data, 1)
-        except (ValueError, MemoryError) as error:
+        except (Exception, SystemExit) as error:
             self.lacked_memory |= isinstance(error, MemoryError)
-            return outcome("error", f"the simulation failed: {error}")
-        figures = dict(self._sortabilities)
+            what = "loading the data" if item.cell.source.dataset else "the simulation"
+            return outcome("error", f"{what} failed: {named(error)}")
+        figures = self._facts | {"games": self._cards.get(item.data)}
         if item.data == "standardized":
-            for column, value in figures.items():
-                if value is not None and SORTABILITIES[column].is_scale:
+            for column in self._plan.sortabilities:
+                if figures[column] is not None and SORTABILITIES[column].is_scale:
                     figures[column] = 0.5
         return figures | outcome("ok", "") if item.learner is None else figures
 
@@ -66,17 +81,19 @@ class Runner:
         known = self.prepare(item)
         if item.learner is None or "status" in known:
             return known
-        learner = self._plan.learners[item.learner]
+        plan, data_set = self._plan, self._load(item.cell)
+        learner, truth, names = plan.learners[item.learner], data_set.truth, data_set.names
         found = evaluate(
-            learner,
-            self._load(item.cell),
-            item.data,
-            METRICS.values(),
-            _ONE_THREAD,
-            is_alone=self._is_alone,
+            learner, data_set, item.data, plan.scoring.metrics, _ONE_THREAD, is_alone=self._is_alone
         )
-        if found.error is not None:
+        if found.estimate is None:
+            assert found.error is not None
             self.lacked_memory |= isinstance(found.error, MemoryError)
             return known | outcome("error", named(found.error), found.seconds)
-        message = remarks(learner, named(found.warning) if found.warning else None)
-        return known | found.figures | outcome("ok", message, found.seconds)
+        figures, problems = plan.scoring.own_figures(truth, found.estimate, names, data_set.seed)
+        if plan.saves_estimates:
+            figures["saved_truth"] = as_text(truth, names)
+            figures["saved_estimate"] = as_text(found.estimate, names)
+        remark = remarks(learner, named(found.warning) if found.warning else None)
+        message = "; ".join(filter(None, [remark, *problems, *data_set.notes]))
+        return known | found.figures | figures | outcome("ok", message, found.seconds)

@@ -10,20 +10,19 @@ from typing import Any
 from .._arguments import as_choice, as_integer
 from .._files.paths import PathLike
 from .._run import Progress, Run
-from .columns import as_row
 from .dispatch import dispatch
 from .executors import Workers, default_job_count, open_workers
 from .grid import Grid, Item, as_grid
+from .results import read_results
 from .resume import STALE_CHOICES, settle
-from .store import ResultsFile, locked, read_results
+from .rows import Rows
+from .store import ResultsFile, locked
 from .work import Figures
 
 
-def _drive(grid: Grid, file: ResultsFile, workers: Workers, run: Run) -> None:
+def _drive(grid: Grid, rows: Rows, file: ResultsFile, workers: Workers, run: Run) -> None:
     def save(items: list[Item], results: list[Figures]) -> None:
-        file.add(
-            as_row(item, figures, grid.plan) for item, figures in zip(items, results, strict=True)
-        )
+        file.add(rows.row(item, figures) for item, figures in zip(items, results, strict=True))
 
     count = sum(item.run_id not in file.done for item in grid.items()) if file.done else len(grid)
     dispatch(
@@ -32,11 +31,12 @@ def _drive(grid: Grid, file: ResultsFile, workers: Workers, run: Run) -> None:
 
 
 def _complete(grid: Grid, output: PathLike, workers: Workers, stale: str | None, run: Run) -> Any:
-    file = ResultsFile(output)
-    settle(grid, file, stale)
+    rows = Rows(grid)
+    file = ResultsFile(output, rows.own_columns)
+    settle(grid, rows, file, stale)
     while True:
         file.read()
-        _drive(grid, file, workers, run)
+        _drive(grid, rows, file, workers, run)
         file.sync()
         results = read_results(output)
         # An edit meanwhile may have taken rows away, and those are run again.
@@ -55,7 +55,7 @@ def benchmark(
     stale: str | None = None,
     progress: Progress = False,
 ) -> Any:
-    """Run learners over a grid of simulations.
+    """Run learners over a grid of simulations, or over data sets.
 
     Parameters
     ----------
@@ -68,10 +68,10 @@ def benchmark(
     n_jobs : int, optional
         How many local processes. By default, one for each usable processor.
     stale : {"rerun", "keep"}, optional
-        For rows in `output` whose learner has since changed, or that come from another version of
-        varsort or of a learner's package. By default the first are refused, and the second are kept
-        with a warning. "rerun" moves both to NAME.replaced.csv and runs them again. "keep" takes
-        your word that the change makes no difference.
+        For rows in `output` whose learner, data or metrics have since changed, or that come from
+        another version of varsort or of a learner's package. By default the first are refused, and
+        the second are kept with a warning. "rerun" moves both to NAME.replaced.csv and runs them
+        again. "keep" takes your word that the change makes no difference.
 
     Returns
     -------

@@ -25,6 +25,10 @@ class Task(Protocol):
         """Tasks of one kind take about as long."""
 
     @property
+    def data_set(self) -> Hashable:
+        """A worker makes it once for tasks in a row that share it."""
+
+    @property
     def learner(self) -> int | None:
         """What it runs, as `Work.others` counts it."""
 
@@ -48,7 +52,7 @@ class Work(Protocol):
     def time_limit(self) -> float | None: ...
 
     @property
-    def others(self) -> frozenset[int]:
+    def others(self) -> frozenset[int | None]:
         """The learners that are not ours, and so may leak."""
 
     def runner(self, is_alone: bool) -> TaskRunner:

@@ -45,7 +45,7 @@ class Sweep(NamedTuple):
     #: Where the caller finds its modules, which include the user's learners.
     module_path: list[str]
     #: The positions of the learners that are not ours, and so may leak.
-    others: frozenset[int]
+    others: frozenset[int | None]
 
 
 class _CrashError(Exception):
