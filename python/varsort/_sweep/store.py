@@ -10,15 +10,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from .._files.labels import unprotect, write_rows
+from .._files.labels import write_rows
 from .._files.paths import PathLike, reading, replacing
 from .columns import (
     COLUMNS,
     FORMAT_VERSION,
-    NUMBER_COLUMNS,
     REQUIRED_COLUMNS,
     SETTING_DEFAULTS,
-    TEXT_COLUMNS,
     Row,
 )
 
@@ -27,19 +25,21 @@ _MOST_HEADER_BYTES = 100_000
 
 
 def _cells(line: bytes) -> list[str]:
+    if len(line) > csv.field_size_limit():  # A saved estimate can be long.
+        csv.field_size_limit(len(line))
     try:
         return next(csv.reader([line.decode("utf-8-sig", errors="surrogateescape")]), [])
     except csv.Error:
         return []
 
 
-def _encode(rows: Iterable[Iterable[Any]]) -> bytes:
+def encode(rows: Iterable[Iterable[Any]]) -> bytes:
     text = io.StringIO()
     write_rows(text, map(list, rows))
     return text.getvalue().encode(errors="surrogateescape")
 
 
-class _Reader:
+class Reader:
     """The whole rows of a file, each once. A last line that was cut short is no row."""
 
     def __init__(self, file: BinaryIO) -> None:
@@ -56,13 +56,11 @@ class _Reader:
         self.missing = _HEADER if is_torn else b"" if first.endswith(b"\n") else b"\n"
         self.run_ids: set[str] = set()
 
-    def __iter__(self) -> Iterator[tuple[bytes, Row]]:
+    def lines(self) -> Iterator[tuple[bytes, list[str]]]:
+        run_id, version = self.columns.index("run_id"), self.columns.index("format_version")
         for number, line in enumerate(self._file, 2):
             cells, is_ended = _cells(line), line.endswith(b"\n")
-            row = dict(zip(self.columns, cells, strict=False))
-            is_row = len(cells) == len(self.columns) and row["format_version"] == str(
-                FORMAT_VERSION
-            )
+            is_row = len(cells) == len(self.columns) and cells[version] == str(FORMAT_VERSION)
             if not is_ended and not (is_row and self.columns[-1] == "format_version"):
                 return
             # Joining two files repeats the header.
@@ -72,9 +70,12 @@ class _Reader:
                 )
             self.n_sound_bytes += len(line)
             self.missing = b"" if is_ended else b"\n"
-            if is_row and row["run_id"] not in self.run_ids:
-                self.run_ids.add(row["run_id"])
-                yield line, row
+            if is_row and cells[run_id] not in self.run_ids:
+                self.run_ids.add(cells[run_id])
+                yield line, cells
+
+    def __iter__(self) -> Iterator[Row]:
+        return (dict(zip(self.columns, cells, strict=True)) for _, cells in self.lines())
 
 
 @contextmanager
@@ -120,22 +121,27 @@ def _state(status: os.stat_result) -> tuple[int, int, int]:
 class ResultsFile:
     """Others may edit or replace the file at any time, so it is opened anew for each addition."""
 
-    def __init__(self, path: PathLike) -> None:
+    def __init__(self, path: PathLike, own_columns: Iterable[str] = ()) -> None:
         self.path = Path(path)
+        self._needed = [*COLUMNS, *own_columns]
         #: The runs that it held when it was last read.
         self.done: set[str] = set()
         self._columns = list(COLUMNS)
         self._left_as: tuple[int, int, int] | None = None
 
     @contextmanager
-    def _reader(self) -> Iterator[_Reader]:
+    def _reader(self) -> Iterator[Reader]:
         self.path.open("ab").close()
         with reading(self.path), self.path.open("rb") as file:
-            yield _Reader(file)
+            yield Reader(file)
+
+    def columns(self) -> list[str]:
+        with self._reader() as reader:
+            return reader.columns
 
     def rows(self) -> Iterator[Row]:
         with self._reader() as reader:
-            yield from (row for _, row in reader)
+            yield from reader
         self.done = reader.run_ids
 
     def read(self) -> None:
@@ -147,22 +153,22 @@ class ResultsFile:
         with self._reader() as reader, replacing(self.path) as draft, draft.open("wb") as file:
             columns = [
                 name
-                for name in dict.fromkeys([*reader.columns, *COLUMNS])
+                for name in dict.fromkeys([*reader.columns, *self._needed])
                 if name != "format_version"
             ]
             columns.append("format_version")
-            file.write(_encode([columns]))
-            for row in change(SETTING_DEFAULTS | row for _, row in reader):
-                file.write(_encode([map(row.get, columns)]))
+            file.write(encode([columns]))
+            for row in change(SETTING_DEFAULTS | row for row in reader):
+                file.write(encode([map(row.get, columns)]))
             file.flush()
             os.fsync(file.fileno())
 
     def _make_ready(self) -> None:
         """Drop the torn end that a kill or a full disk may have left."""
         with self._reader() as reader:
-            for _ in reader:
+            for _ in reader.lines():
                 pass
-        if not set(COLUMNS) <= set(reader.columns):
+        if not set(self._needed) <= set(reader.columns):
             self.rewrite(lambda rows: rows)
             return self._make_ready()
         self._columns = reader.columns
@@ -180,7 +186,7 @@ class ResultsFile:
             if not self._is_as_left():
                 self._make_ready()
             with self.path.open("ab") as file:
-                file.write(_encode(map(row.get, self._columns) for row in rows))
+                file.write(encode(map(row.get, self._columns) for row in rows))
                 file.flush()
                 self._left_as = _state(os.fstat(file.fileno()))
         except OSError as error:
@@ -191,25 +197,3 @@ class ResultsFile:
     def sync(self) -> None:
         with self.path.open("ab") as file:
             os.fsync(file.fileno())
-
-
-def read_results(path: PathLike) -> Any:
-    """Open a benchmark's results as a ``pandas.DataFrame``, even while it runs."""
-    import pyarrow
-    import pyarrow.csv
-
-    with reading(path) as name, name.open("rb") as file:
-        reader = _Reader(file)
-        whole = _encode([reader.columns]) + b"".join(line for line, _ in reader)
-        text = dict.fromkeys(TEXT_COLUMNS, pyarrow.string())
-        numbers = dict.fromkeys(NUMBER_COLUMNS, pyarrow.float64())
-        options = pyarrow.csv.ConvertOptions(column_types=text | numbers)
-        frame = pyarrow.csv.read_csv(io.BytesIO(whole), convert_options=options).to_pandas()
-    for column in TEXT_COLUMNS:
-        cells = frame[column]
-        frame[column] = cells.map({cell: unprotect(cell) for cell in set(cells)})
-    for column in COLUMNS:
-        if column not in frame:
-            frame[column] = SETTING_DEFAULTS.get(column, float("nan"))
-    # An older file has its new columns at the end.
-    return frame[[*COLUMNS, *(column for column in frame if column not in COLUMNS)]]
