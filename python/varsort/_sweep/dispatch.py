@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
@@ -31,14 +32,25 @@ class Batches:
     def __init__(self, items: Iterator[Task]) -> None:
         self._items = items
         self._next = next(items, None)
+        #: By kind: a run's own time, that with its share of the rest, and the most for its data.
+        self._own: dict[Any, float] = {}
         self._seconds: dict[Any, float] = {}
+        self._loading: dict[Any, float] = {}
+
+    def _is_worth_keeping(self, item: Task, batch: list[Task]) -> bool:
+        """Whether another worker would take longer to make its data than this one to run it."""
+        if item.data_set != batch[-1].data_set:
+            return False
+        together = [one for one in (*batch, item) if one.data_set == item.data_set]
+        own = sum(self._own.get(one.kind, math.inf) for one in together)
+        return own <= max(self._loading.get(one.kind, 0) for one in together)
 
     def take(self) -> list[Task]:
         batch: list[Task] = []
         total = 0.0
         while self._next is not None:
             total += self._seconds.get(self._next.kind, BATCH_SECONDS)
-            if batch and total > BATCH_SECONDS:
+            if batch and total > BATCH_SECONDS and not self._is_worth_keeping(self._next, batch):
                 break
             batch.append(self._next)
             self._next = next(self._items, None)
@@ -46,9 +58,12 @@ class Batches:
 
     def record(self, items: list[Task], results: list[Figures], seconds: float) -> None:
         own = [figures["seconds"] or 0.0 for figures in results]
-        shared = max(0.0, seconds - sum(own)) / len(items)
+        rest = max(0.0, seconds - sum(own))
+        loading = rest / len({item.data_set for item in items})
         for item, spent in zip(items, own, strict=True):
-            self._seconds[item.kind] = spent + shared
+            self._own[item.kind] = spent
+            self._seconds[item.kind] = spent + rest / len(items)
+            self._loading[item.kind] = max(loading, self._loading.get(item.kind, 0))
 
 
 def dispatch(
