@@ -2,52 +2,108 @@
 
 from __future__ import annotations
 
-import os
+from collections.abc import Sequence
 from typing import Any
 
-from .._evaluate.metrics import metrics_in
+import numpy as np
+from numpy.typing import NDArray
+
+from .._arguments import as_choice
+from .._evaluate.metrics import METRICS
 from .._evaluate.run import UNSEEDED
-from .columns import SETTING_DEFAULTS
-from .store import read_results
+from .._evaluate.scores import SORTABILITIES
+from .groups import Groups, Means, codes_of, first_places, settings_of, units_of
+from .results import as_results, own_columns
+
+_OF_DATA = (*SORTABILITIES, "n_rows", "n_columns", "n_true_edges")
 
 
-def as_results(results: Any) -> Any:
-    return read_results(results) if isinstance(results, (str, os.PathLike)) else results
+def metric_names(results: Any, given: str | Sequence[str]) -> list[str]:
+    numeric = [name for name, kind in results.dtypes.items() if kind.kind in "biuf"]
+    # A column without any figure has no type.
+    choices = dict.fromkeys([*numeric, *own_columns(results).metrics])
+    names = [given] if isinstance(given, str) else given
+    return [as_choice("metric", name, choices) for name in dict.fromkeys(names)]
 
 
-def varying_settings(results: Any) -> list[str]:
-    return [column for column in SETTING_DEFAULTS if results[column].nunique() > 1]
+def figures_of(results: Any, name: str) -> NDArray[np.float64]:
+    """A failed run has no figure of its own, but one that was stopped took at least its limit."""
+    values = results[name].to_numpy(float, na_value=np.nan)
+    if name in _OF_DATA:
+        return np.asarray(values)
+    is_counted = results.status.isin(["ok", "timeout"] if name == "seconds" else ["ok"])
+    return np.where(is_counted, values, np.nan)
 
 
-def summarize(results: Any) -> Any:
+def _within_range(means: Means, name: str) -> Means:
+    is_share = name in SORTABILITIES or (name in METRICS and not METRICS[name].is_count)
+    if not (is_share or name in METRICS or name == "seconds"):
+        return means
+    return means._replace(
+        low=np.maximum(means.low, 0), high=np.minimum(means.high, 1 if is_share else np.inf)
+    )
+
+
+def summarize(
+    results: Any,
+    metrics: str | Sequence[str] | None = None,
+    *,
+    by: str | Sequence[str] | None = None,
+) -> Any:
     """A frame of means for each setting, learner and form of the data.
 
-    `results` is `benchmark`'s frame, or the path of its file. Means leave out the runs that
-    failed, and ``ok`` counts the others. A mean also leaves out the runs where its figure is
-    undefined, so a column such as ``f1_runs`` counts those that it rests on. ``unseeded`` marks a
-    learner whose figures differ from run to run whatever the seed.
+    Parameters
+    ----------
+    results : DataFrame, or the path of a results file
+    metrics : names of numeric columns, optional
+        By default every sortability and metric, and the time.
+    by : names of columns, optional
+        What makes a setting. By default, every setting that varies.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Of the ``runs``, ``ok`` worked, ``failed`` raised or crashed, and ``timed_out`` were
+        stopped. A mean such as ``f1`` rests on the ``f1_runs`` where it is defined, and has the
+        standard deviation ``f1_sd`` and the 95% interval ``f1_low`` to ``f1_high``. ``seconds``
+        counts a stopped run at its limit. ``unseeded`` marks a learner whose figures differ from
+        run to run whatever the seed.
     """
+    import pandas
+
     results = as_results(results)
-    is_ok = results.status == "ok"
-    is_unseeded = results.message.fillna("").astype(str).str.startswith(UNSEEDED)
-    marked = results.assign(ok=is_ok, seconds=results.seconds.where(is_ok), unseeded=is_unseeded)
-    metrics = metrics_in("summary")
-    names = ["varsortability", *(one.name for one in metrics)]
-    means = {name: (name, "mean") for name in [*names, "seconds"]}
-    # Results that are older than a metric have no column for it.
-    marked = marked.assign(**{name: float("nan") for name in names if name not in results})
-    groups = marked.groupby([*varying_settings(results), "learner", "data"], sort=False)
-    summary = groups.agg(
-        runs=("ok", "size"),
-        ok=("ok", "sum"),
-        **means,
-        shd_sd=("shd", "std"),
-        unseeded=("unseeded", "any"),
-        **{f"{name}_runs": (name, "count") for name in names},
-    )
-    for metric in metrics:
-        if metric.needs_every_run:
-            summary[metric.name] = summary[metric.name].where(
-                summary[f"{metric.name}_runs"] == summary.ok
-            )
-    return summary.reset_index()
+    own = own_columns(results)
+    if metrics is None:
+        ours = [
+            name
+            for name, metric in METRICS.items()
+            if not metric.is_on_request or name in own.metrics
+        ]
+        metrics = [*SORTABILITIES, *ours, *own.metrics, "seconds"]
+    names, settings = metric_names(results, metrics), settings_of(results, by)
+    groups = Groups(codes_of(results, [*settings, "learner", "data"]), units_of(results))
+    swept = ["learner_family", *own.options] if own.options else []
+    labels = list(dict.fromkeys([*settings, "learner", *swept, "data"]))
+    counts = {
+        "runs": groups.tally(None),
+        "ok": groups.tally(results.status == "ok"),
+        "failed": groups.tally(~results.status.isin(["ok", "timeout"])),
+        "timed_out": groups.tally(results.status == "timeout"),
+    }
+    if clash := set(names) & {*labels, *counts}:
+        raise ValueError(
+            f"{min(clash)!r} cannot be a metric here, since the summary has that column"
+        )
+    means: dict[str, Any] = {}
+    details: dict[str, Any] = {}
+    for name in names:
+        found = _within_range(groups.means(figures_of(results, name)), name)
+        if name in METRICS and METRICS[name].needs_every_run:
+            is_whole = found.runs == counts["ok"]
+            found = Means(*(np.where(is_whole, part, np.nan) for part in found[:4]), found.runs)  # type: ignore[call-arg]
+        means[name] = found.mean
+        details |= {f"{name}_{part}": getattr(found, part) for part in Means._fields[1:]}
+    is_unseeded = groups.tally(results.message.str.startswith(UNSEEDED)) > 0
+    figures = pandas.DataFrame(counts | means | {"unseeded": is_unseeded} | details)
+    firsts = results[labels].iloc[first_places(groups.codes)].reset_index(drop=True)
+    return pandas.concat([firsts, figures], axis=1)
