@@ -28,7 +28,9 @@ def new_figure(figure: Any, height: float, width: float = 9) -> Any:
 def label(name: object, most: int = 36) -> str:
     """Users' text, cut to fit, and with no dollar sign left to start a formula."""
     text = printable(str(name))
-    return (text if len(text) <= most else text[: most - 1] + "…").replace("$", r"\$")
+    if len(text) > most:  # Labels often differ only at their ends.
+        text = f"{text[: most // 2]}…{text[len(text) - (most - 1) // 2 :]}"
+    return text.replace("$", r"\$")
 
 
 def label_nodes(axis: Any, names: Sequence[object], **style: Any) -> None:
@@ -52,4 +54,4 @@ def save_figure(
     figure = Figure(size, layout="constrained")
     draw(figure)
     with replacing(path) as draft:
-        figure.savefig(draft, dpi=110)
+        figure.savefig(draft, dpi=150)

@@ -6,18 +6,23 @@ import math
 from typing import Any
 
 from .._evaluate.metrics import Metric, metrics_in
-from .._sweep.summary import summarize, varying_settings
+from .._sweep.groups import varying_settings
+from .._sweep.summary import summarize
 from .text import TextTable, figure
+from .wording import value_text
 
 
 def _label(row: dict[str, Any], name: str) -> str:
     if name == "learner" and row["unseeded"]:
         return f"{row[name]} (unseeded)"
-    return f"{row[name]:.10g}" if isinstance(row[name], float) else str(row[name])
+    return value_text(name, row[name])
 
 
 def _mean(row: dict[str, Any], metric: Metric) -> str:
-    digits, spread = 1 if metric.is_count else 2, row.get(f"{metric.name}_sd", math.nan)
+    digits, spread = (
+        1 if metric.is_count else 2,
+        row["shd_sd"] if metric.name == "shd" else math.nan,
+    )
     text = figure(row[metric.name], digits)
     if not math.isnan(spread):
         text += f" ± {spread:.{digits}f}"
