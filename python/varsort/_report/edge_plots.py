@@ -1,4 +1,4 @@
-"""An estimate's edges against the truth's."""
+"""An estimate's edges against the truth's, as a matrix."""
 
 from __future__ import annotations
 
@@ -6,18 +6,77 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.lines import Line2D
+from numpy.typing import NDArray
 
-from .._graph import edge_pairs
+from .. import _core
 from .._graph.inputs import arrange_pair
-from .figures import label, label_nodes, new_figure
+from .._metrics import as_graph, without_self_scores
+from .figures import label, label_nodes
+from .paper_style import FONT, SMALL_FONT, WIDTHS, Legend, sized
 
-_EDGE_STYLES = {
+Pairs = NDArray[np.int64]
+
+EDGE_STYLES = {
     "correct": ("#009E73", "s"),
     "reversed": ("#E69F00", "D"),
-    "extra": ("#D55E00", "X"),
+    "extra": ("#8B2500", "X"),
     "missing": ("#888888", "o"),
+    "edge": ("#000000", "s"),
 }
+# Beyond this, marks would cover each other, so each kind of edge gets a map of its density.
+_MOST_MARKED_NODES = 150
+_N_BINS = 100
+
+
+def pairs_of(graph: _core.Graph) -> Pairs:
+    """A row for each edge. An undirected one goes both ways."""
+    sources, targets, _, is_line = graph.edge_arrays()
+    pairs = np.c_[sources, targets].astype(np.int64)
+    return np.vstack([pairs, pairs[is_line, ::-1]])
+
+
+def sort_edges(truth: Any, estimate: Any, count: int) -> dict[str, Pairs]:
+    """A pair that both connect, but differently, is reversed, and is given as the truth has it."""
+    true, found = (np.array(pairs, np.int64).reshape(-1, 2) for pairs in (truth, estimate))
+
+    def among(pairs: Pairs, others: Pairs) -> NDArray[np.bool_]:
+        return np.isin(pairs @ [count, 1], others @ [count, 1])
+
+    forward, backward = among(true, found), among(true[:, ::-1], found)
+    is_correct = forward & (backward == among(true[:, ::-1], true))
+    return {
+        "correct": true[is_correct],
+        "reversed": true[(forward | backward) & ~is_correct],
+        "extra": found[~among(found, true) & ~among(found[:, ::-1], true)],
+        "missing": true[~forward & ~backward],
+    }
+
+
+def count_pairs(pairs: Pairs) -> int:
+    return len(np.unique(np.sort(pairs, axis=1) @ [2**31, 1]))
+
+
+def _draw_marks(
+    axes: Any, kinds: dict[str, Pairs], order: Sequence[int], names: Any, inches: float
+) -> None:
+    place, size = np.argsort(order), np.clip(45 * inches / len(order), 1.5, 12) ** 2
+    for kind, pairs in kinds.items():
+        (colour, marker), (sources, targets) = EDGE_STYLES[kind], place[pairs.T]
+        style = {"c": colour, "linewidths": 0}
+        if kind == "missing":
+            style = {"facecolors": "none", "edgecolors": colour, "linewidths": 0.6}
+        axes.scatter(targets, sources, size, marker=marker, rasterized=len(pairs) > 2000, **style)
+    limits = (-0.7, len(order) - 0.3)
+    axes.plot(limits, limits, color="#dddddd", linewidth=0.8, zorder=0)
+    axes.set(xlim=limits, ylim=limits[::-1], xlabel="effect", ylabel="cause", aspect="equal")
+    label_nodes(axes.xaxis, [names[node] for node in order], rotation=90)
+    label_nodes(axes.yaxis, [names[node] for node in order])
+
+
+def _key(kind: str) -> dict[str, Any]:
+    colour, marker = EDGE_STYLES[kind]
+    fill = "none" if kind == "missing" else colour
+    return {"color": colour, "marker": marker, "markerfacecolor": fill, "linewidth": 0}
 
 
 def draw_edges(
@@ -29,49 +88,74 @@ def draw_edges(
 ) -> None:
     n_columns = min(len(estimates), 2)
     grid = figure.subplots(-(-len(estimates) // n_columns), n_columns, squeeze=False).ravel()
-    place, true = np.argsort(order), set(map(tuple, truth))
     for axes, (title, pairs) in zip(grid, estimates.items(), strict=False):
-        found = set(map(tuple, pairs))
-        turned = {pair for pair in true - found if pair[::-1] in found - true}
-        extra = found - true - {pair[::-1] for pair in turned}
-        for edges, (colour, marker) in zip(
-            (true & found, turned, extra, true - found - turned), _EDGE_STYLES.values(), strict=True
-        ):
-            sources, targets = place[np.array(sorted(edges), int).reshape(-1, 2).T]
-            size = np.clip(170 / len(order), 1.5, 12) ** 2
-            axes.scatter(
-                targets,
-                sources,
-                size,
-                colour,
-                marker=marker,
-                linewidths=0,
-                rasterized=len(edges) > 2000,
-            )
-        limits = (-0.7, len(order) - 0.3)
-        axes.plot(limits, limits, color="#dddddd", linewidth=0.8, zorder=0)
-        axes.set(xlim=limits, ylim=limits[::-1], xlabel="effect", ylabel="cause", aspect="equal")
+        _draw_marks(axes, sort_edges(truth, pairs, len(order)), order, names, 3.8)
         axes.set_title(label(title), fontsize=10)
-        label_nodes(axes.xaxis, [names[node] for node in order], rotation=90)
-        label_nodes(axes.yaxis, [names[node] for node in order])
     for unused in grid[len(estimates) :]:
         unused.set_axis_off()
-    keys = [
-        Line2D([], [], color=colour, marker=marker, linewidth=0, label=kind)
-        for kind, (colour, marker) in _EDGE_STYLES.items()
+    Legend([(kind, _key(kind)) for kind in EDGE_STYLES if kind != "edge"], 9).draw(figure)
+
+
+def _draw_densities(figure: Any, kinds: dict[str, Pairs], order: Sequence[int]) -> None:
+    from matplotlib.colors import PowerNorm
+    from matplotlib.ticker import MaxNLocator
+
+    count, side = len(order), 2 if len(kinds) > 1 else 1
+    bins = np.argsort(order) * _N_BINS // count
+    maps = [
+        np.bincount(bins[pairs] @ [_N_BINS, 1], minlength=_N_BINS**2).reshape(_N_BINS, _N_BINS)
+        for pairs in kinds.values()
     ]
-    figure.legend(handles=keys, loc="outside upper right", ncols=4, frameon=False)
+    # The root keeps a single edge visible beside a dense block.
+    shading = PowerNorm(0.4, 0, max(1, *(one.max() for one in maps)))
+    grid = figure.subplots(side, side, sharex=True, sharey=True, squeeze=False)
+    for axes, (kind, pairs), density in zip(grid.ravel(), kinds.items(), maps, strict=True):
+        image = axes.imshow(
+            density,
+            cmap="Greys",
+            norm=shading,
+            extent=(0, count, count, 0),
+            interpolation="nearest",
+        )
+        axes.set_title(
+            f"{'edges' if kind == 'edge' else kind}: {count_pairs(pairs):,}", fontsize=FONT
+        )
+        axes.locator_params(nbins=3)
+        axes.tick_params(labelsize=SMALL_FONT)
+    bar = figure.colorbar(image, ax=grid, shrink=0.5, ticks=MaxNLocator(4, integer=True))
+    bar.set_label("edges in a cell", fontsize=SMALL_FONT)
+    bar.ax.tick_params(labelsize=SMALL_FONT)
+    figure.supxlabel("effect, by place in the order", fontsize=FONT)
+    figure.supylabel("cause", fontsize=FONT)
+
+
+def draw_matrix(
+    figure: Any, kinds: dict[str, Pairs], order: Sequence[int], names: Any, width: float
+) -> Any:
+    if len(order) > _MOST_MARKED_NODES:
+        figure = sized(figure, width, 0.88 * width)
+        _draw_densities(figure, kinds, order)
+        return figure
+    figure = sized(figure, width, width + 0.2)
+    _draw_marks(figure.subplots(), kinds, order, names, width - 0.7)
+    if len(kinds) > 1:
+        keys = [(f"{kind}: {count_pairs(pairs):,}", _key(kind)) for kind, pairs in kinds.items()]
+        Legend(keys, width).draw(figure)
+    return figure
+
+
+def read_pair(truth: Any, estimate: Any) -> tuple[_core.Graph, dict[str, Pairs], Sequence[Any]]:
+    """The truth, the edges of both by kind, and the nodes' names."""
+    first, second, names = arrange_pair(truth, without_self_scores(estimate))
+    kinds = sort_edges(pairs_of(first), pairs_of(as_graph(second, None)), first.n_nodes)
+    return first, kinds, names or range(first.n_nodes)
 
 
 def truth_against_estimate(truth: Any, estimate: Any, figure: Any = None) -> Any:
-    """The correct, reversed, extra and missing edges, with nodes in the truth's causal order."""
-    first, second, names = arrange_pair(truth, estimate)
-    figure, nodes = new_figure(figure, 5.5, 5.5), range(first.n_nodes)
-    draw_edges(
-        figure,
-        edge_pairs(first),
-        {"": edge_pairs(second)},
-        first.causal_order() or nodes,
-        names or nodes,
-    )
-    return figure
+    """The correct, reversed, extra and missing edges, with nodes in the truth's causal order.
+
+    Beyond 150 nodes, each of the four gets a map of its density. This resizes `figure`.
+    """
+    first, kinds, names = read_pair(truth, estimate)
+    order = first.causal_order() or range(first.n_nodes)
+    return draw_matrix(figure, kinds, order, names, WIDTHS["page"] * 0.8)
