@@ -1,4 +1,4 @@
-"""An audit as HTML."""
+"""Pages of HTML."""
 
 from __future__ import annotations
 
@@ -20,30 +20,34 @@ _TEMPLATES = Environment(
 )
 
 
-def _render(template: str, audit: Record, **more: Any) -> str:
-    return _TEMPLATES.get_template(template).render(audit=audit, tables=tables, **more)
+def render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(template).render(**values)
+
+
+def as_svg(figure: Any) -> str:
+    """In Base64, to stand in a page."""
+    from matplotlib import rc_context
+
+    stream = io.BytesIO()
+    # The browser sets the text, so a glyph that Matplotlib's own font lacks does no harm.
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "varsort"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(stream, format="svg", dpi=150, metadata={"Date": None})
+    return base64.b64encode(stream.getvalue()).decode()
 
 
 def fragment(audit: Record) -> str:
-    return _render("fragment.html", audit)
+    return render("fragment.html", audit=audit, tables=tables)
 
 
 def page(audit: Record) -> str:
-    from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     from .audit_plots import panels
 
     images = []
     for title, height, draw in panels(audit):
-        figure, stream = Figure((9, height), layout="constrained"), io.BytesIO()
+        figure = Figure((9, height), layout="constrained")
         draw(figure)
-        # The browser sets the text, so a glyph that Matplotlib's own font lacks does no harm.
-        with (
-            rc_context({"svg.fonttype": "none", "svg.hashsalt": "varsort"}),
-            warnings.catch_warnings(),
-        ):
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure.savefig(stream, format="svg", dpi=150, metadata={"Date": None})
-        images.append((title, base64.b64encode(stream.getvalue()).decode()))
-    return _render("page.html", audit, images=images)
+        images.append((title, as_svg(figure)))
+    return render("page.html", audit=audit, tables=tables, images=images)
