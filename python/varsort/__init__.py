@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from ._metrics import sid as sid
     from ._report.audit import Audit as Audit
     from ._report.audit import audit as audit
+    from ._report.paper import report as report
     from ._report.stored import read_audit as read_audit
     from ._report.suite import SuiteAudit as SuiteAudit
     from ._report.suite import audit_suite as audit_suite
@@ -53,9 +54,13 @@ if TYPE_CHECKING:
     from ._sortability import relatives_sortability as relatives_sortability
     from ._sortability import sortability as sortability
     from ._sortability import varsortability as varsortability
-    from ._sweep.store import read_results as read_results
+    from ._sweep.gameability import versus_games as versus_games
+    from ._sweep.rescore import rescore as rescore
+    from ._sweep.results import read_results as read_results
+    from ._sweep.scoring import saved_graphs as saved_graphs
     from ._sweep.summary import summarize as summarize
     from ._sweep.sweep import benchmark as benchmark
+    from ._sweep.versus import versus as versus
 
 __version__ = "0.2.0"
 
@@ -67,7 +72,12 @@ _EXPORTS = {
     "_rescale": ["rescale"],
     "_files.data": ["read_data", "write_data"],
     "_files.graphs": ["read_graph", "write_graph"],
-    "_sweep.store": ["read_results"],
+    "_sweep.results": ["read_results"],
+    "_sweep.rescore": ["rescore"],
+    "_sweep.scoring": ["saved_graphs"],
+    "_sweep.versus": ["versus"],
+    "_sweep.gameability": ["versus_games"],
+    "_report.paper": ["report"],
     "_sweep.summary": ["summarize"],
     "_sweep.sweep": ["benchmark"],
     "_learners.continuous": ["ConvergenceWarning", "golem", "notears"],

@@ -11,7 +11,7 @@ import warnings
 from typing import Any
 
 from .. import __version__
-from . import audit, benchmark, learn, reproduce, score, simulate, sortability
+from . import audit, benchmark, learn, reproduce, results, score, simulate, sortability
 from .options import Parser
 
 
@@ -39,6 +39,7 @@ def build_parser(words: list[str]) -> Parser:
     learn.add_to(commands, words)
     score.add_to(commands)
     benchmark.add_to(commands)
+    results.add_to(commands)
     reproduce.add_to(commands)
     return parser
 

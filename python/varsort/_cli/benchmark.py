@@ -1,4 +1,4 @@
-"""varsort benchmark, and varsort plot"""
+"""varsort benchmark"""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def add_workers(parser: shared.Parser) -> None:
     parser.add_argument(
         "--stale",
         choices=["rerun", "keep"],
-        help="for saved rows whose learner, or a package's version, has since changed",
+        help="for saved rows whose learner, data, metrics or packages have since changed",
     )
     shared.add_progress(parser)
 
@@ -59,7 +59,7 @@ def add_to(commands: Any) -> None:
         "benchmark grid.toml --output results.csv --scheduler tcp://localhost:8786",
     ]
     parser = shared.add_command(
-        commands, "benchmark", "run learners over a grid of simulations", examples, run
+        commands, "benchmark", "run learners over simulations or data sets", examples, run
     )
     parser.epilog = f"{parser.epilog}\n{_EXAMPLE_GRID}"
     parser.add_argument("grid", metavar="GRID.toml")
@@ -71,18 +71,6 @@ def add_to(commands: Any) -> None:
         help="a .csv file; if it exists, the sweep resumes",
     )
     add_workers(parser)
-
-    examples = ["plot results.csv --output boxes.png"]
-    parser = shared.add_command(
-        commands, "plot", "draw a benchmark's raw and standardized scores", examples, plot
-    )
-    parser.add_argument("results", metavar="RESULTS")
-    parser.add_argument("-o", "--output", required=True, metavar="FILE", help=".png, .pdf or .svg")
-    parser.add_argument(
-        "--metric",
-        action="append",
-        help="a column of the results; may be repeated (default: shd and sid)",
-    )
 
 
 def run(options: argparse.Namespace) -> None:
@@ -99,14 +87,3 @@ def run(options: argparse.Namespace) -> None:
             f"varsort: warning: {learner}: {len(runs)} × {status}, first: {runs.message.iloc[0]}",
             file=sys.stderr,
         )
-
-
-def plot(options: argparse.Namespace) -> None:
-    from .._report.figures import save_figure
-    from .._report.sweep_plots import DEFAULT_METRICS
-
-    shared.require_distinct([options.output], [options.results])
-    metrics = options.metric or DEFAULT_METRICS
-    save_figure(
-        lambda figure: varsort.plot.benchmark(options.results, metrics, figure), options.output
-    )
