@@ -45,9 +45,12 @@ def peak_while_running(repetitions):
     peaks = {}
     tracemalloc.start()
     grid = {"n_nodes": 5, "n_samples": 20, "repetitions": repetitions, "learners": "empty"}
-    varsort.benchmark(
-        grid, progress=lambda _: peaks.update(last=tracemalloc.get_traced_memory()[1])
-    )
+
+    def note(done):
+        if done < 1:
+            peaks["last"] = tracemalloc.get_traced_memory()[1]
+
+    varsort.benchmark(grid, progress=note)
     tracemalloc.stop()
     return peaks["last"]
 

@@ -15,7 +15,8 @@ from .._sweep.results import own_columns
 from .._sweep.summary import metric_names, summarize
 from .._sweep.versus import known_direction, labels_of, versus
 from . import paper_tables as tables
-from .curves import MOST_LINES, curves, panel_columns
+from .curves import MOST_LINES, draw_curves, panel_columns
+from .panels import draw_flat
 from .paper_tables import Table
 from .sweep_plots import benchmark, draw_gameability
 from .wording import in_order, title_of
@@ -125,7 +126,7 @@ class Contents:
         if pooled := every[len(kept) :]:
             caption += f" Each pools the values of {', '.join(pooled)}; the tables have them apart."
         title = f"{title_of(metric)} against {title_of(x).lower() if x in self._settings else x}"
-        draw = partial(curves, results, x, metric, by=kept)
+        draw = partial(draw_curves, results, x, metric, kept, None, draw_panels=draw_flat)
         return Picture(self._file_name(metric, "by", x), title, caption, draw)
 
     def _main_setting(self) -> str | None:
