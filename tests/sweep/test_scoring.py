@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import varsort
-from sweep_support import assert_same_rows
+from sweep_support import TESTS, assert_same_rows
 from varsort import benchmark, read_results, rescore, saved_graphs
 from varsort._cli import main
 
@@ -137,3 +137,12 @@ def test_a_large_named_estimate_is_saved_whole(tmp_path):
     assert saved_graphs(rows.iloc[1])[1] == varsort.Graph(scores, graph.names)
     with pytest.raises(ValueError, match="damaged"):
         saved_graphs({name: rows[name][0][:32767] for name in ("saved_truth", "saved_estimate")})
+
+
+def test_stored_extras_games_and_estimates_open_whole():
+    rows = read_results(TESTS / "stored" / "results_v1_extras.csv")
+    assert list(varsort.summarize(rows, "edges").threshold) == [0, 0.6]
+    assert list(rescore(rows).shd) == list(rows.shd)
+    assert saved_graphs(rows.iloc[0])[0] == varsort.simulate(6, 200, seed=rows.seed[0])[1]
+    found = varsort.versus_games(rows).iloc[0]
+    assert (found.best_game, found.gameability) == ("conditional variance", 1)
