@@ -71,6 +71,8 @@ struct Comparison {
   /// The negative control (Petersen, 2025). A guess with as many connected pairs as the estimate
   /// gets this many right on average, and at least as many as the estimate with this probability.
   double n_right_by_chance = 0, p_skeleton = 1;
+  /// The pairs that both graphs connect.
+  Index n_shared = 0;
 };
 
 /// Takes any two graphs.

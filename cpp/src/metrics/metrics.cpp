@@ -7,7 +7,7 @@
 #include "metrics/negative_control.hpp"
 #include "metrics/ranking_areas.hpp"
 #include "runtime/errors.hpp"
-#include "runtime/job.hpp"
+#include "runtime/parallel.hpp"
 
 namespace varsort {
 namespace {
@@ -18,12 +18,6 @@ std::optional<double> ratio(Index part, Index whole) {
   return whole > 0 ? std::optional(internal::fraction(part, whole)) : std::nullopt;
 }
 
-internal::Differences class_differences(const Marked& truth, const Marked& estimate,
-                                        const Context& context) {
-  return internal::find_differences(truth.equivalence_class(context),
-                                    estimate.equivalence_class(context));
-}
-
 }  // namespace
 
 Index shd(const Graph& truth, const Graph& estimate, const ShdOptions& options,
@@ -31,17 +25,18 @@ Index shd(const Graph& truth, const Graph& estimate, const ShdOptions& options,
   if (options.reversal_cost < 0 || options.reversal_cost > 2) {
     internal::fail("reversal_cost must be 0, 1 or 2, got ", options.reversal_cost);
   }
-  const internal::Differences found =
-      options.cpdag ? class_differences(Marked(truth), Marked(estimate), context)
-                    : internal::find_differences(truth, estimate);
+  const auto read = [&](const Graph& graph) { return Marked(graph).equivalence_class(context); };
+  const internal::Differences found = options.cpdag
+                                          ? internal::find_differences(read(truth), read(estimate))
+                                          : internal::find_differences(truth, estimate);
   return found.total() + (options.reversal_cost - 1) * found.n_reversed;
 }
 
-Comparison internal::compare_edges(const Graph& truth, const Graph& estimate,
-                                   const Context& context) {
+Comparison internal::count_edges(const Graph& truth, const Graph& estimate) {
   const internal::Differences found = internal::find_differences(truth, estimate);
   Comparison result;
   result.shd = found.total();
+  result.n_shared = found.n_shared;
   result.n_extra = found.n_extra;
   result.n_missing = found.n_missing;
   result.n_misoriented = found.n_misoriented;
@@ -51,17 +46,6 @@ Comparison internal::compare_edges(const Graph& truth, const Graph& estimate,
   result.skeleton_recall = ratio(found.n_shared, found.n_shared + found.n_missing);
   result.skeleton_f1 =
       ratio(2 * found.n_shared, 2 * found.n_shared + found.n_extra + found.n_missing);
-  if (const Marked first(truth), second(estimate); first.has_class() && second.has_class()) {
-    const internal::Differences of_classes = class_differences(first, second, context);
-    const Index n_right = of_classes.n_shared - of_classes.n_misoriented;
-    const Index n_true = of_classes.n_shared + of_classes.n_missing;
-    const Index n_estimated = of_classes.n_shared + of_classes.n_extra;
-    result.shd_cpdag = of_classes.total();
-    result.precision_cpdag = ratio(n_right, n_estimated);
-    result.recall_cpdag = ratio(n_right, n_true);
-    result.f1_cpdag = ratio(2 * n_right, n_true + n_estimated);
-  }
-  internal::add_ranking_areas(truth, estimate, result);
   if (truth.n_undirected() + estimate.n_undirected() == 0) {
     Index n_correct = 0;
     for (const Edge& edge : truth.edges())
@@ -73,10 +57,30 @@ Comparison internal::compare_edges(const Graph& truth, const Graph& estimate,
   return result;
 }
 
+void internal::add_class_figures(const Graph& truth, const Graph& estimate, Comparison& result) {
+  const Differences found = find_differences(truth, estimate);
+  const Index n_right = found.n_shared - found.n_misoriented;
+  const Index n_true = found.n_shared + found.n_missing;
+  const Index n_estimated = found.n_shared + found.n_extra;
+  result.shd_cpdag = found.total();
+  result.precision_cpdag = ratio(n_right, n_estimated);
+  result.recall_cpdag = ratio(n_right, n_true);
+  result.f1_cpdag = ratio(2 * n_right, n_true + n_estimated);
+}
+
+Comparison internal::compare_edges(const Graph& truth, const Graph& estimate,
+                                   const Context& context) {
+  Comparison result = count_edges(truth, estimate);
+  if (const Marked first(truth), second(estimate); first.has_class() && second.has_class())
+    add_class_figures(first.equivalence_class(context), second.equivalence_class(context), result);
+  add_ranking_areas(truth, estimate, product(truth.n_nodes(), truth.n_nodes() - 1), result);
+  return result;
+}
+
 Comparison compare(const Graph& truth, const Graph& estimate, const Context& context) {
   using internal::Adjustment;
   Comparison result = internal::compare_edges(truth, estimate, context);
-  internal::add_negative_control(internal::find_differences(truth, estimate), truth.n_nodes(),
+  internal::add_negative_control(internal::product(truth.n_nodes(), truth.n_nodes() - 1) / 2,
                                  result);
   if (const Marked first(truth), second(estimate); first.is_acyclic() && second.is_acyclic()) {
     const internal::Job job(context);

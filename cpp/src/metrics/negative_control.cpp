@@ -8,10 +8,9 @@
 
 namespace varsort::internal {
 
-void add_negative_control(const Differences& found, Index n_nodes, Comparison& result) {
-  const double n_pairs = product(n_nodes, n_nodes - 1) / 2;
-  const double n_true = product(found.n_shared + found.n_missing);
-  const double n_drawn = product(found.n_shared + found.n_extra);
+void add_negative_control(double n_pairs, Comparison& result) {
+  const double n_true = product(result.n_shared + result.n_missing);
+  const double n_drawn = product(result.n_shared + result.n_extra);
   if (n_pairs <= 0) return;
   result.n_right_by_chance = n_true * n_drawn / n_pairs;
 
@@ -26,11 +25,11 @@ void add_negative_control(const Differences& found, Index n_nodes, Comparison& r
   const auto least = static_cast<Index>(std::max(0.0, n_true + n_drawn - n_pairs));
   double below = 0, from_found = 0, weight = 1;
   for (Index count = std::max(mode, least); weight > kNegligible; weight *= rise_after(count++))
-    (count < found.n_shared ? below : from_found) += weight;
+    (count < result.n_shared ? below : from_found) += weight;
   weight = 1;
   for (Index count = mode - 1; count >= least && weight > kNegligible; --count) {
     weight /= rise_after(count);
-    (count < found.n_shared ? below : from_found) += weight;
+    (count < result.n_shared ? below : from_found) += weight;
   }
   result.p_skeleton = from_found / (below + from_found);
 }

@@ -9,10 +9,11 @@
 
 namespace varsort::internal {
 
-void add_ranking_areas(const Graph& truth, const Graph& estimate, Comparison& result) {
+void add_ranking_areas(const Graph& truth, const Graph& estimate, double n_ordered_pairs,
+                       Comparison& result) {
   const Index d = truth.n_nodes();
   const double n_true = product(truth.n_edges() + truth.n_undirected());
-  const double n_false = product(d, d - 1) - n_true;
+  const double n_false = n_ordered_pairs - n_true;
   if (n_true == 0) return;
   std::vector<double> hits, misses;
   for (Node node = 0; node < d; ++node) {
