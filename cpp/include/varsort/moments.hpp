@@ -32,6 +32,17 @@ class Moments {
   static Moments from_covariance(MatrixView covariance, std::optional<Index> n_samples,
                                  const Context& context = {});
 
+  /// From a time series with a row for each step, or from several of one system, which stand one
+  /// below the other and have these `lengths`. No lagged column is ever copied out. Throws if a
+  /// series has no more than max_lag steps. Functions that know nothing of lags see just the rows.
+  static Moments of_series(MatrixView data, Index max_lag, std::vector<Index> lengths = {},
+                           const Context& context = {});
+
+  /// 0 unless they are of a series.
+  Index max_lag() const;
+  /// Of each column with itself one row earlier.
+  std::vector<double> autocorrelations(const Context& context = {}) const;
+
   Index n_nodes() const;
   std::optional<Index> n_samples() const;
   /// False for a covariance matrix.

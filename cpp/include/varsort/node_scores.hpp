@@ -11,6 +11,8 @@
 
 namespace varsort {
 
+/// Of a time series, variance, r2, cev, relatives and entropy describe the columns as they are, and
+/// the others what regression on the earlier steps leaves of them.
 /// The values key random streams, so a new one goes last.
 enum class Score : std::uint8_t {
   variance,

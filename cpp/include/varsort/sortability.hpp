@@ -6,6 +6,7 @@
 
 #include "varsort/context.hpp"
 #include "varsort/graph.hpp"
+#include "varsort/lagged_graph.hpp"
 #include "varsort/moments.hpp"
 #include "varsort/node_scores.hpp"
 
@@ -48,5 +49,12 @@ double relatives_sortability(const Moments& moments, const Graph& graph,
 /// Sortability by any score.
 double sortability_by(Score score, const Moments& moments, const Graph& graph,
                       const SortabilityOptions& options = {}, const Context& context = {});
+
+/// Of a time series (Lohse and Wahl, 2025), on the summary graph of these `lags`. Score::cev is the
+/// R^2 on the true parents at all lags, for which the moments must have as many lags as the graph.
+double sortability_by(Score score, const Moments& moments, const LaggedGraph& graph,
+                      Lags lags = Lags::all,
+                      const SortabilityOptions& options = {Measure::ancestors},
+                      const Context& context = {});
 
 }  // namespace varsort

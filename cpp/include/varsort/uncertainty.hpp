@@ -40,9 +40,9 @@ Range varsortability_bounds(const Moments& moments, const Graph& graph,
                             Measure measure = Measure::path_lengths, const Context& context = {});
 
 /// The varsortability of each bootstrap resample of the rows. Beyond 1024 rows, it resamples 1024
-/// random groups of them. Empty for standardized data and for a covariance matrix. Noise pulls a
-/// sortability towards 1/2, and resampling does so again, so its quantiles are no confidence
-/// interval.
+/// random groups of them, and of a series, blocks of steps. Empty for standardized data and for a
+/// covariance matrix. Noise pulls a sortability towards 1/2, and resampling does so again, so its
+/// quantiles are no confidence interval.
 std::vector<double> bootstrap_varsortability(const Moments& moments, const Graph& graph,
                                              const ResamplingOptions& options = {},
                                              const Context& context = {});

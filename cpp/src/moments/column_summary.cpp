@@ -184,13 +184,42 @@ StandardizedData::StandardizedData(MatrixView data, const ColumnSummary& summary
   for (double& factor : factors) factor = factor > 0 ? 1 / factor : 0;
 }
 
+StandardizedData StandardizedData::lagged(Index n_lags, const std::vector<Index>& lengths) const {
+  StandardizedData view = *this;
+  view.max_lag = n_lags;
+  for (const Index length : lengths)
+    view.ends.push_back((view.ends.empty() ? 0 : view.ends.back()) + length - n_lags);
+  for (Index lag = 1; lag <= n_lags; ++lag) {
+    view.shifts.insert(view.shifts.end(), shifts.begin(), shifts.end());
+    view.factors.insert(view.factors.end(), factors.begin(), factors.end());
+  }
+  return view;
+}
+
 void StandardizedData::copy_block(Index row, Index n_rows, Index col, Index n_cols, double* out,
+                                  Index out_row_stride, Index out_col_stride) const {
+  if (ends.empty())
+    return copy_plain(row, n_rows, col, n_cols, out, out_row_stride, out_col_stride);
+  const Index d = values.cols();
+  Index series = std::upper_bound(ends.begin(), ends.end(), row) - ends.begin();
+  for (Index top = row; top < row + n_rows; top = ends[series++]) {
+    const Index height = std::min(row + n_rows, ends[series]) - top;
+    for (Index left = col; left < col + n_cols; left += d - left % d) {
+      copy_plain(top + (series + 1) * max_lag - left / d, height, left,
+                 std::min(col + n_cols - left, d - left % d),
+                 out + (top - row) * out_row_stride + (left - col) * out_col_stride, out_row_stride,
+                 out_col_stride);
+    }
+  }
+}
+
+void StandardizedData::copy_plain(Index row, Index n_rows, Index col, Index n_cols, double* out,
                                   Index out_row_stride, Index out_col_stride) const {
   const Index row_stride = values.row_stride(), col_stride = values.col_stride();
   const double* shift = shifts.data() + col;
   const double* factor = factors.data() + col;
   values.visit([&](const auto* first) {
-    first += row * row_stride + col * col_stride;
+    first += row * row_stride + col % values.cols() * col_stride;
     const Index n_vectorised = out_col_stride == 1 ? n_cols & -kLanes : 0;
     for (Index j = 0; col_stride != 1 && j < n_vectorised; j += kLanes) {
       const Doubles means = load(shift + j), scales = load(factor + j);

@@ -20,12 +20,27 @@ ColumnSummary summarize_columns(MatrixView data, const Job& job);
 struct StandardizedData {
   StandardizedData(MatrixView data, const ColumnSummary& summary);
 
+  // A view with column lag d + i for X_i(t - lag), and a row for each step that has all its lags.
+  // `lengths` are those of the series that stand one below the other in `values`.
+  StandardizedData lagged(Index n_lags, const std::vector<Index>& lengths) const;
+
+  Index rows() const { return ends.empty() ? values.rows() : ends.back(); }
+  Index cols() const { return values.cols() * (max_lag + 1); }
+
   // Writes rows [row, row + n_rows) of columns [col, col + n_cols), standardized, to `out`.
   void copy_block(Index row, Index n_rows, Index col, Index n_cols, double* out,
                   Index out_row_stride, Index out_col_stride) const;
 
   MatrixView values;
   std::vector<double> shifts, factors;
+  // For a lagged view: its lags, and the row at which each series ends in it.
+  Index max_lag = 0;
+  std::vector<Index> ends;
+
+ private:
+  // `row` is one of `values`, and the columns lie within one lag.
+  void copy_plain(Index row, Index n_rows, Index col, Index n_cols, double* out,
+                  Index out_row_stride, Index out_col_stride) const;
 };
 
 }  // namespace varsort::internal

@@ -22,7 +22,7 @@ Index count_slabs(Index n, Index d) {
 template <class Checkpoint>
 Dense upper_gram(const StandardizedData& data, Index begin, Index end, const Job& job,
                  const Checkpoint& checkpoint) {
-  const Index d = data.values.cols();
+  const Index d = data.cols();
   Dense gram = Dense::shared_out(d, d, job.stage(0, 0), "the correlation matrix");
   gram.set_zero();
   const Index chunk_rows = gram_chunk_rows(d);
@@ -52,7 +52,7 @@ void mirror(Dense& gram, const Job& job) {
 }  // namespace
 
 Dense correlate(StandardizedData data, const Job& job) {
-  const Index n = data.values.rows(), d = data.values.cols();
+  const Index n = data.rows(), d = data.cols();
   for (double& factor : data.factors) factor /= std::sqrt(product(n));
   const Index n_slabs = count_slabs(n, d);
   Dense gram;
@@ -76,7 +76,7 @@ Dense correlate(StandardizedData data, const Job& job) {
 
 void factor_by_qr(const StandardizedData& data, const std::vector<Node>& columns, Dense& factor,
                   const Job& job) {
-  const Index n = data.values.rows();
+  const Index n = data.rows();
   const auto read = [&](Index j, Index first, Index count, double* out) {
     data.copy_block(first, count, columns[j], 1, out, 1, 0);
   };

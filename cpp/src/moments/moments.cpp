@@ -11,6 +11,7 @@
 #include "moments/correlation.hpp"
 #include "moments/factorization.hpp"
 #include "moments/rounding.hpp"
+#include "moments/series.hpp"
 #include "moments/statistics.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
@@ -26,6 +27,8 @@ struct Statistics::Cache {
   Dense precisions;
   std::map<int, std::vector<double>> scores;
 };
+
+void Statistics::start_cache() { cache = std::make_shared<Cache>(); }
 
 Index Statistics::require_n_samples(const char* method) const {
   if (!n_samples) fail(method, " needs the sample size: give n_samples with the covariance");
@@ -167,7 +170,7 @@ Moments::Moments(MatrixView data, const Context& context) {
   }
   statistics->is_standardized = internal::are_equal_but_for_rounding(summary.deviations, data);
   statistics->deviations = std::move(summary.deviations);
-  statistics->cache = std::make_shared<Statistics::Cache>();
+  statistics->start_cache();
   statistics_ = std::move(statistics);
 }
 
@@ -195,7 +198,7 @@ Moments Moments::from_covariance(MatrixView covariance, std::optional<Index> n_s
   internal::require_semidefinite(correlations, 1e-9 + 4 * epsilon * static_cast<double>(d), job);
   // The matrix holds squares, so only half of its digits reach a residual's spread.
   statistics->resolutions.assign(d, std::sqrt((covariance.is_float() ? 10 : 1e4) * epsilon));
-  statistics->cache = std::make_shared<Statistics::Cache>();
+  statistics->start_cache();
   statistics->cache->correlations = std::move(correlations);
   statistics->cache->ready = true;
   return Moments(std::shared_ptr<const Statistics>(std::move(statistics)));
@@ -216,6 +219,9 @@ Matrix Moments::correlations(const Context& context) const {
 Moments Moments::standardized(const Context& context) const {
   statistics_->require_variation(context);
   auto statistics = std::make_shared<Statistics>(*statistics_);
+  if (statistics->series)
+    statistics->series =
+        std::make_shared<internal::Series>(*statistics->series, statistics->deviations);
   statistics->deviations.assign(n_nodes(), 1);
   statistics->rescaled = statistics->is_standardized = true;
   return Moments(std::shared_ptr<const Statistics>(std::move(statistics)));

@@ -12,6 +12,8 @@
 
 namespace varsort::internal {
 
+class Series;
+
 // What stands behind Moments.
 class Statistics {
  public:
@@ -44,6 +46,10 @@ class Statistics {
   // Whether the variances are equal to within what rounding explains.
   bool is_standardized = false;
 
+  // Present if the rows are the steps of a time series.
+  std::shared_ptr<const Series> series;
+
+  void start_cache();
   struct Cache;
   std::shared_ptr<Cache> cache;
 };

@@ -2,7 +2,9 @@
 #include <numeric>
 
 #include "graph/structure.hpp"
+#include "graph/window.hpp"
 #include "moments/factorization.hpp"
+#include "moments/series.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
 #include "sortability/scores.hpp"
@@ -61,6 +63,20 @@ std::vector<double> cev_minus_one(const Statistics& statistics, const Graph& gra
       keys[node] = -std::min(1.0, factorization.residual_variance(graph.parents(node).size()));
     }
   });
+  return keys;
+}
+
+std::vector<double> lagged_cev_minus_one(const Statistics& statistics, const LaggedGraph& graph,
+                                         const Context& context) {
+  if (!graph.has_lags())
+    fail("CEV needs the lags of the true parents, which a summary graph lacks");
+  const Index d = graph.n_nodes();
+  statistics.require_nodes(d);
+  const Series& series = require_series(statistics, "the CEV of a lagged graph");
+  const LaggedGraph widened(d, series.max_lag(), graph.edges());
+  std::vector<double> keys =
+      cev_minus_one(series.design, widened.window(), naming_lags(context, d));
+  keys.resize(d);
   return keys;
 }
 

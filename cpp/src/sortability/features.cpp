@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "moments/series.hpp"
 #include "runtime/parallel.hpp"
 #include "sortability/ranking.hpp"
 #include "sortability/scores.hpp"
@@ -133,7 +134,8 @@ std::vector<const char*> feature_names() {
 }
 
 Matrix feature_ranks(const Moments& moments, const Context& context) {
-  return internal::feature_ranks(moments.statistics(), context);
+  return internal::feature_ranks(internal::independent_part(moments.statistics(), context),
+                                 context);
 }
 
 }  // namespace varsort

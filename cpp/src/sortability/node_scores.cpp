@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "moments/columns.hpp"
+#include "moments/series.hpp"
 #include "runtime/errors.hpp"
 #include "sortability/ranking.hpp"
 #include "sortability/scores.hpp"
@@ -78,11 +79,36 @@ std::vector<double> keys_of(Score score, const Statistics& statistics, const Gra
   fail_unknown("score", score);
 }
 
+// The published scores describe a series as it is. Ours are stronger on its innovations.
+bool is_of_innovations(Score score) {
+  switch (score) {
+    case Score::variance:
+    case Score::r2:
+    case Score::cev:
+    case Score::relatives:
+    case Score::random:
+    case Score::entropy:
+      return false;
+    case Score::conditional_variance:
+    case Score::precision:
+    case Score::kurtosis:
+    case Score::skewness:
+    case Score::blanket:
+    case Score::neighbours:
+    case Score::learned:
+    case Score::curvature:
+      return true;
+  }
+  fail_unknown("score", score);
+}
+
 }  // namespace
 
 Ranking rank_by(Score score, const Statistics& statistics, const Graph* graph, double tolerance,
                 const Job& job) {
   if (score == Score::variance) return rank_by_variance(statistics, tolerance);
+  if (statistics.series && is_of_innovations(score))
+    return rank_by(score, independent_part(statistics, job.stage(0, 0)), graph, tolerance, job);
   const auto compute = [&] { return keys_of(score, statistics, graph, job); };
   const bool has_units = score == Score::conditional_variance || score == Score::precision;
   const int key = 2 * static_cast<int>(score) + int{has_units && statistics.is_standardized};

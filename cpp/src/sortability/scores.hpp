@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "moments/statistics.hpp"
-#include "varsort/graph.hpp"
+#include "varsort/lagged_graph.hpp"
 
 namespace varsort::internal {
 
@@ -17,6 +17,8 @@ double critical_correlation(Index n, double level);
 // R^2 - 1 keeps the digits near 1, where these scores crowd.
 std::vector<double> r2_minus_one(const Statistics& statistics, const Job& job);
 std::vector<double> cev_minus_one(const Statistics& statistics, const Graph& graph, const Job& job);
+std::vector<double> lagged_cev_minus_one(const Statistics& statistics, const LaggedGraph& graph,
+                                         const Context& context);
 
 std::vector<double> count_relatives(const Statistics& statistics, const Job& job);
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "moments/series.hpp"
 #include "runtime/parallel.hpp"
 #include "sortability/scores.hpp"
 #include "varsort/uncertainty.hpp"
@@ -91,7 +92,8 @@ std::vector<double> minus_skewness(const Statistics& statistics, const Job& job)
 NormalityTest normality_test(const Moments& moments, const Context& context) {
   using internal::bonferroni_p;
   using internal::mean_powers;
-  const internal::Statistics& statistics = moments.statistics();
+  const internal::Statistics& statistics =
+      internal::independent_part(moments.statistics(), context);
   const Index n = statistics.require_data("a test of normality").values.rows();
   if (n < internal::kLeastRowsForNormality) return {};
   return {bonferroni_p(mean_powers<false>(statistics, context), internal::skewness_z, n),

@@ -1,6 +1,7 @@
 #include "varsort/sortability.hpp"
 
 #include "sortability/agreement.hpp"
+#include "sortability/scores.hpp"
 
 namespace varsort {
 
@@ -20,6 +21,14 @@ double sortability_by(Score score, const Moments& moments, const Graph& graph,
   const internal::Ranking ranking =
       internal::rank_by(score, moments.statistics(), &graph, options.tol, job.stage(0, split));
   return internal::agreement(ranking, graph, options.measure, job.stage(split, 1));
+}
+
+double sortability_by(Score score, const Moments& moments, const LaggedGraph& graph, Lags lags,
+                      const SortabilityOptions& options, const Context& context) {
+  const Graph summary = graph.summary(lags);
+  if (score != Score::cev) return sortability_by(score, moments, summary, options, context);
+  return sortability(internal::lagged_cev_minus_one(moments.statistics(), graph, context), summary,
+                     options, context);
 }
 
 double varsortability(const Moments& moments, const Graph& graph, const SortabilityOptions& options,

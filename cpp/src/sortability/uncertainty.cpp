@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "linalg/linalg.hpp"
+#include "moments/series.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/random.hpp"
@@ -83,12 +84,27 @@ PermutationTest test_ranking(const Ranking& ranking, const Graph& graph,
           {shares.begin() + 1, shares.end()}};
 }
 
+// Blocks of a series are nearly independent if they are long beside the time over which the squares
+// of its most persistent column are correlated.
+Index count_blocks(const Statistics& statistics, const Job& job) {
+  double most = 0;
+  for (const double value : autocorrelations(*statistics.data, job))
+    most = std::max(most, std::min(value * value, 0.9999));
+  const Index n = statistics.data->rows();
+  const double length =
+      std::cbrt(product(n)) + product(4, statistics.series->max_lag()) * (1 + most) / (1 - most);
+  return std::min(n, std::clamp<Index>(static_cast<Index>(product(n) / length), 8, kMostGroups));
+}
+
 // For groups of rows: each one's size, and the sums and sums of squares of its standardized values.
 struct Groups {
-  Groups(const StandardizedData& data, Seed seed, const Job& job)
-      : sizes(std::min(data.values.rows(), kMostGroups)),
-        sums(Dense::zeros(count(), data.values.cols())),
-        squares(Dense::zeros(count(), data.values.cols())) {
+  // In a series, a group is a block of steps.
+  Groups(const Statistics& statistics, Seed seed, const Job& job)
+      : sizes(statistics.series ? count_blocks(statistics, job.stage(0, 0))
+                                : std::min(statistics.data->rows(), kMostGroups)),
+        sums(Dense::zeros(count(), statistics.n_nodes())),
+        squares(Dense::zeros(count(), statistics.n_nodes())) {
+    const StandardizedData& data = *statistics.data;
     constexpr Index kRows = 64;
     const Index n = data.values.rows(), d = data.values.cols();
     auto block = Dense::zeros(kRows, d);
@@ -97,7 +113,8 @@ struct Groups {
       const Index n_rows = std::min(kRows, n - first);
       data.copy_block(first, n_rows, 0, d, block.data(), block.stride(), 1);
       for (Index i = 0; i < n_rows; ++i) {
-        const Index group = first + i < count() ? first + i : random.below(count());
+        Index group = statistics.series ? (first + i) * count() / n : first + i;
+        if (group >= count()) group = random.below(count());
         ++sizes[group];
         const double* x = block[i];
         double *sum = sums[group], *square = squares[group];
@@ -116,6 +133,24 @@ struct Groups {
   std::vector<double> sizes;
   Dense sums, squares;
 };
+
+// The sampling variance of each column's log variance.
+std::vector<double> log_variance_errors(const Statistics& statistics, const Job& job) {
+  const double n = product(statistics.require_data("bounding varsortability").rows());
+  std::vector<double> errors = mean_fourth_powers(statistics, job);
+  for (double& value : errors) value = std::max(value - 1, 0.0) / n;
+  if (!statistics.series) return errors;
+  const Groups blocks(statistics, 0, job.stage(1, 1));
+  // The factor stands in for Student's quantile, which few blocks call for.
+  const double factor = (1 + 4 / product(blocks.count())) / (n * n);
+  for (Index j = 0; j < statistics.n_nodes(); ++j) {
+    double total = 0;
+    for (Index i = 0; i < blocks.count(); ++i)
+      total += std::pow(blocks.squares[i][j] - blocks.sizes[i], 2);
+    errors[j] = std::max(errors[j], factor * total);
+  }
+  return errors;
+}
 
 }  // namespace
 }  // namespace internal
@@ -147,13 +182,10 @@ Range varsortability_bounds(const Moments& moments, const Graph& graph, Measure 
   const internal::Statistics& statistics = moments.statistics();
   statistics.require_nodes(graph.n_nodes());
   internal::require_items(graph, measure, job);
-  const auto n =
-      static_cast<double>(statistics.require_data("bounding varsortability").values.rows());
   // Each log variance, and its sampling variance. Correlation only steadies a difference.
   std::vector<double> logs = statistics.deviations;
-  std::vector<double> errors = internal::mean_fourth_powers(statistics, job.stage(0, 0.5));
+  const std::vector<double> errors = internal::log_variance_errors(statistics, job.stage(0, 0.5));
   for (double& value : logs) value = 2 * std::log(value);
-  for (double& value : errors) value = std::max(value - 1, 0.0) / n;
   struct alignas(64) Counts {
     double rises = 0, falls = 0, total = 0;
   };
@@ -186,7 +218,7 @@ std::vector<double> bootstrap_varsortability(const Moments& moments, const Graph
   internal::require_at_least("n_draws", options.n_draws, 1);
   if (!statistics.data || is_standardized(moments)) return {};
 
-  const internal::Groups groups(*statistics.data, options.seed, job.stage(0, 0.3));
+  const internal::Groups groups(statistics, options.seed, job.stage(0, 0.3));
   // Row i has the share of resample i's rows that each row of a group stands for.
   auto shares = Dense::zeros(options.n_draws, groups.count());
   for (Index draw = 0; draw < options.n_draws; ++draw) {
