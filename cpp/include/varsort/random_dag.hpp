@@ -14,6 +14,8 @@ enum class GraphKind : std::uint8_t {
   sf_out,    ///< The reverse of sf: hubs have many children.
   chain,     ///< One path through all nodes.
   balanced,  ///< Chosen together with its weights, so only for simulate. See balanced.hpp.
+  /// 2 to 5 steps of a random time series with one lag. About half of its k d edges are at lag 0.
+  unrolled,
 };
 
 struct RandomDagOptions {

@@ -31,6 +31,8 @@ enum class Purpose : std::uint8_t {
   restarts = 17,
   balancing = 18,
   gaussian_part = 19,
+  lagged_edges = 20,
+  series = 21,
 };
 
 constexpr std::uint64_t kGoldenGamma = 0x9e3779b97f4a7c15;

@@ -1,6 +1,7 @@
 // The exact moments of a linear model, built up node by node in causal order.
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "runtime/job.hpp"
@@ -35,5 +36,11 @@ void add_to_covariance(Matrix& covariance, const Graph& dag, Node node,
 
 std::vector<double> parent_weights(const Graph& graph, Node node);
 Matrix zero_matrix(Index d);
+
+inline bool all_finite(const double* values, Index count) {
+  Index n_finite = 0;
+  for (Index i = 0; i < count; ++i) n_finite += std::abs(values[i]) < HUGE_VAL;
+  return n_finite == count;
+}
 
 }  // namespace varsort::internal

@@ -8,6 +8,7 @@
 #include "graph/structure.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/random.hpp"
+#include "simulate/series.hpp"
 
 namespace varsort {
 namespace {
@@ -119,6 +120,8 @@ Graph random_dag(Index n_nodes, const RandomDagOptions& options, const Context& 
     edges = erdos_renyi(n_nodes, options.edges_per_node, random, context);
   } else if (options.kind == GraphKind::chain) {
     edges = chain(n_nodes, options.edges_per_node);
+  } else if (options.kind == GraphKind::unrolled) {
+    edges = internal::unrolled_edges(n_nodes, options, context);
   } else {
     edges = barabasi_albert(n_nodes, options.edges_per_node, random, context);
   }

@@ -54,12 +54,6 @@ void draw_noise(const Model& model, Seed seed, Purpose purpose, Matrix& data, co
       });
 }
 
-bool all_finite(const double* values, Index count) {
-  Index n_finite = 0;
-  for (Index i = 0; i < count; ++i) n_finite += std::abs(values[i]) < HUGE_VAL;
-  return n_finite == count;
-}
-
 // Turns a node's noise, in some rows, into its values.
 void solve_node(const Model& model, Equations& equations, Node node, Matrix& data, Index row,
                 Index count) {
