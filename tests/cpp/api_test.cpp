@@ -168,3 +168,21 @@ TEST_CASE("a search solves a balanced benchmark that sorting does not") {
   CHECK(shd(simulation.graph, order_search(simulation.data, search).graph, {1, true}) < 10);
   CHECK(shd(simulation.graph, sortnregress(simulation.data).graph, {1, true}) > 40);
 }
+
+TEST_CASE("a time series goes from its model to its scores") {
+  SeriesOptions options;
+  options.max_lag = 2;
+  const SeriesModel model = random_series_model(9, options);
+  const Matrix data = model.sample(6000);
+  const Moments moments = Moments::of_series(data, 2, {4000, 1997, 3});
+  SortnregressOptions sorted;
+  sorted.order = Score::conditional_variance;
+  const LaggedComparison found = compare(model.graph, lagged_sortnregress(moments, sorted).graph);
+  CHECK(found.edges.value_or(Comparison{}).f1.value_or(0) > 0.9);
+  CHECK(found.by_lag.size() == 3);
+  CHECK(dynotears(moments).graph.summary(Lags::instant).is_dag());
+  CHECK(sortability_by(Score::conditional_variance, moments, model.graph, Lags::instant) == 1);
+  CHECK(model.graph.unroll(4).is_dag());
+  CHECK_THROWS_WITH(dynotears(data), doctest::Contains("of_series"));
+  CHECK_THROWS_WITH(Moments::of_series(data, 2, {5, 5}), doctest::Contains("sum to 10"));
+}

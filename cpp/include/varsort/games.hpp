@@ -4,15 +4,18 @@
 #include <string>
 #include <vector>
 
-#include "varsort/metrics.hpp"
+#include "varsort/lagged_metrics.hpp"
 #include "varsort/moments.hpp"
 
 namespace varsort {
 
 struct ScoredEstimate {
+  /// For a series, the summary graph.
   Graph graph;
   /// Without the AIDs and the negative control, which `compare` gives for the graph.
   Comparison comparison;
+  /// For a series, that of the summary graphs.
+  std::optional<Comparison> summary;
 };
 
 struct Play {
@@ -32,6 +35,11 @@ struct PlayOptions {
 
 /// Regresses in each order, which is a permutation of the nodes, and compares with the truth.
 std::vector<Play> play_orders(const Moments& moments, const Graph& truth,
+                              const std::vector<std::vector<Node>>& orders,
+                              const PlayOptions& options = {}, const Context& context = {});
+
+/// The same by lagged_sortnregress, for Moments::of_series.
+std::vector<Play> play_orders(const Moments& moments, const LaggedGraph& truth,
                               const std::vector<std::vector<Node>>& orders,
                               const PlayOptions& options = {}, const Context& context = {});
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "varsort/context.hpp"
-#include "varsort/graph.hpp"
+#include "varsort/lagged_graph.hpp"
 #include "varsort/moments.hpp"
 #include "varsort/node_scores.hpp"
 #include "varsort/random_dag.hpp"
@@ -37,8 +37,9 @@ struct SortnregressOptions {
   Seed seed = 0;
 };
 
-struct SortnregressResult {
-  Graph graph;
+template <class Estimate>
+struct SortedRegression {
+  Estimate graph;
   std::vector<Node> order;
   /// Whether n < 1.2 d, so that each node kept only its most correlated predecessors.
   bool screened = false;
@@ -46,9 +47,18 @@ struct SortnregressResult {
   bool used_qr = false;
 };
 
+using SortnregressResult = SortedRegression<Graph>;
+using LaggedSortnregressResult = SortedRegression<LaggedGraph>;
+
 /// A weighted DAG, in O(n d^2 + d^3) time and 4 d^2 doubles.
 /// Throws, naming the columns, if one is constant or is a linear function of others.
 SortnregressResult sortnregress(const Moments& moments, const SortnregressOptions& options = {},
                                 const Context& context = {});
+
+/// For Moments::of_series. Each X_j(t) is regressed on all lagged columns, and on the X_i(t) that
+/// come before it. The costs, and the rule for screening, are those of (max_lag + 1) d columns.
+LaggedSortnregressResult lagged_sortnregress(const Moments& moments,
+                                             const SortnregressOptions& options = {},
+                                             const Context& context = {});
 
 }  // namespace varsort

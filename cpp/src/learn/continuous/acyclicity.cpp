@@ -75,11 +75,10 @@ double WalkSums<T>::compute(const Dense& weights, int n_squarings, const Job& jo
 template class WalkSums<float>;
 template class WalkSums<double>;
 
-Acyclicity::Acyclicity(const Dense& covariance)
-    : single_(covariance.rows()), full_(covariance.rows()) {
+Acyclicity::Acyclicity(const Dense& covariance, Index d) : single_(d), full_(d) {
   // Weights are about ratios of spreads, and a float holds only so many of their products.
   double least = HUGE_VAL, most = 0;
-  for (Index i = 0; i < covariance.rows(); ++i) {
+  for (Index i = 0; i < d; ++i) {
     if (covariance[i][i] > 0) least = std::min(least, covariance[i][i]);
     most = std::max(most, covariance[i][i]);
   }

@@ -29,7 +29,9 @@ class Acyclicity final : public Constraint {
   // The relative error in h that calibrate() allows.
   static constexpr double kTolerance = 1e-4;
 
-  explicit Acyclicity(const Dense& covariance);
+  explicit Acyclicity(const Dense& covariance) : Acyclicity(covariance, covariance.rows()) {}
+  // On the first d variables.
+  Acyclicity(const Dense& covariance, Index d);
 
   double evaluate(const Dense& weights, Dense& slopes, const Job& job) override;
   // If `rough_h` is further from h than kTolerance, later evaluations become more precise.

@@ -18,7 +18,7 @@ class SquaredLoss final : public Loss {
   double evaluate(const Dense& weights, Dense& gradient, const Job& job) override {
     residual_covariances(covariance_, weights, gradient, job);
     double total = dot(weights.data(), gradient.data(), weights.size());
-    for (Index i = 0; i < weights.rows(); ++i) total -= gradient[i][i];
+    for (Index i = 0; i < weights.cols(); ++i) total -= gradient[i][i];
     return total / 2;
   }
 
@@ -63,8 +63,10 @@ std::unique_ptr<Loss> make_loss(LossType type, const Statistics& statistics,
 
 void residual_covariances(const Dense& covariance, const Dense& weights, Dense& result,
                           const Job& job) {
-  std::transform(covariance.data(), covariance.data() + result.size(), result.data(),
-                 std::negate());
+  for (Index i = 0; i < result.rows(); ++i) {
+    std::transform(covariance[i], covariance[i] + result.cols(), result[i], std::negate());
+    std::fill(result[i] + result.cols(), result[i] + result.stride(), 0.0);
+  }
   multiply(covariance, weights, result, Update::add, job);
 }
 

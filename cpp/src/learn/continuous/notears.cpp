@@ -5,12 +5,15 @@
 #include <cmath>
 #include <iterator>
 
+#include "graph/window.hpp"
 #include "learn/continuous/acyclicity.hpp"
 #include "learn/continuous/losses.hpp"
 #include "learn/continuous/pruning.hpp"
+#include "moments/series.hpp"
 #include "optimize/augmented_lagrangian.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
+#include "varsort/dynotears.hpp"
 
 namespace varsort {
 namespace {
@@ -29,14 +32,16 @@ void check(const NotearsOptions& options) {
   if (options.time_limit) require_at_least("time_limit", *options.time_limit, 0);
 }
 
-Dense l1_factors(Index d, const NotearsOptions& options) {
-  auto factors = Dense::zeros(d, d);
+// Any rows after the first d are lagged causes.
+Dense l1_factors(Index n_rows, Index d, const NotearsOptions& options, double lambda_lagged) {
+  auto factors = Dense::zeros(n_rows, d);
+  for (Index i = d; i < n_rows; ++i) std::fill_n(factors[i], d, lambda_lagged);
   for (Index i = 0; i < d; ++i) {
     std::fill_n(factors[i], d, options.lambda1);
     factors[i][i] = kHeldAtZero;
   }
   for (const Edge& edge : options.forbidden) {
-    if (std::min(edge.source, edge.target) < 0 || std::max(edge.source, edge.target) >= d) {
+    if (std::min(edge.source, edge.target) < 0 || edge.source >= n_rows || edge.target >= d) {
       internal::fail("forbidden has the edge ", edge.source, " -> ", edge.target, ", but X has ", d,
                      " columns");
     }
@@ -63,22 +68,20 @@ bool is_lost_in_rounding(double loss, const std::vector<double>& deviations) {
   return 1e-16 * largest * largest > 10 * internal::kRoughTolerance * loss;
 }
 
-}  // namespace
-
-NotearsResult notears(const Moments& moments, const NotearsOptions& options,
-                      const Context& context) {
+NotearsResult solve(const internal::Statistics& statistics, Index d, const NotearsOptions& options,
+                    double lambda_lagged, const Job& job) {
   const auto started = std::chrono::steady_clock::now();
   check(options);
-  const Job job(context);
-  const internal::Statistics& statistics = moments.statistics();
-  const Index d = statistics.n_nodes();
-  internal::require_memory(8 * 40 * internal::product(d, d), "NOTEARS");
-  const Dense factors = l1_factors(d, options);
+  const Index n_rows = statistics.n_nodes();
+  internal::require_memory(8 * internal::product(n_rows, 38 * d + 2 * n_rows), "NOTEARS");
+  const Dense factors = l1_factors(n_rows, d, options, lambda_lagged);
   const Dense covariance = internal::covariance_of(statistics, job.stage(0, 0));
   const auto loss = internal::make_loss(options.loss_type, statistics, covariance, job);
   const internal::FlushDenormals flush;
-  internal::Acyclicity acyclicity(covariance);
-  const double typical = typical_loss(statistics.deviations, options.loss_type);
+  internal::Acyclicity acyclicity(covariance, d);
+  const std::vector<double> deviations(statistics.deviations.begin(),
+                                       statistics.deviations.begin() + d);
+  const double typical = typical_loss(deviations, options.loss_type);
   const internal::LagrangianResult solved = internal::solve_constrained(
       {*loss, acyclicity, factors, typical},
       {options.max_iter, options.h_tol, options.rho_max, options.time_limit, started}, job);
@@ -97,6 +100,37 @@ NotearsResult notears(const Moments& moments, const NotearsOptions& options,
   internal::prune_to_dag(solved.weights, options.w_threshold,
                          internal::CycleRule::weakest_on_a_cycle, result, job);
   return result;
+}
+
+}  // namespace
+
+NotearsResult notears(const Moments& moments, const NotearsOptions& options,
+                      const Context& context) {
+  return solve(moments.statistics(), moments.n_nodes(), options, 0, context);
+}
+
+DynotearsResult dynotears(const Moments& moments, const DynotearsOptions& options,
+                          const Context& context) {
+  const internal::Series& series = internal::require_series(moments.statistics(), "DYNOTEARS");
+  require_at_least("lambda_w", options.lambda_w, 0);
+  require_at_least("lambda_a", options.lambda_a, 0);
+  const Index d = moments.n_nodes();
+  std::vector<LaggedEdge> forbidden;
+  // A weight of a node on itself at lag 0 is zero anyway.
+  std::copy_if(options.forbidden.begin(), options.forbidden.end(), std::back_inserter(forbidden),
+               [](const LaggedEdge& edge) { return edge.lag != 0 || edge.source != edge.target; });
+  const NotearsOptions plain{options.lambda_w,
+                             LossType::l2,
+                             options.max_iter,
+                             options.h_tol,
+                             options.rho_max,
+                             options.w_threshold,
+                             LaggedGraph(d, series.max_lag(), forbidden, context).window().edges(),
+                             options.time_limit};
+  NotearsResult solution =
+      solve(series.design, d, plain, options.lambda_a, internal::naming_lags(context, d));
+  LaggedGraph graph = LaggedGraph::from_window(solution.graph, d);
+  return {std::move(graph), std::move(solution)};
 }
 
 }  // namespace varsort

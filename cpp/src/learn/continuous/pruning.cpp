@@ -12,10 +12,10 @@ namespace varsort::internal {
 void prune_to_dag(const Dense& weights, double threshold, CycleRule rule, ContinuousResult& result,
                   const Job& job) {
   const Index d = weights.rows();
-  result.weights = Matrix(d, d);
+  result.weights = Matrix(d, weights.cols());
   std::vector<Edge> edges;
   for (Node i = 0; i < d; ++i) {
-    for (Node j = 0; j < d; ++j) {
+    for (Node j = 0; j < weights.cols(); ++j) {
       const double weight = result.weights(i, j) = weights[i][j];
       if (weight != 0 && std::abs(weight) >= threshold) edges.push_back({i, j, weight});
     }

@@ -6,7 +6,9 @@
 #include <numeric>
 
 #include "graph/structure.hpp"
+#include "graph/window.hpp"
 #include "learn/regression/parent_selection.hpp"
+#include "moments/series.hpp"
 #include "runtime/errors.hpp"
 #include "sortability/ranking.hpp"
 
@@ -48,12 +50,10 @@ std::vector<Node> screen(const internal::Dense& correlations, const std::vector<
   return columns;
 }
 
-}  // namespace
-
-SortnregressResult sortnregress(const Moments& moments, const SortnregressOptions& options,
-                                const Context& context) {
-  const Job job(context);
-  const Statistics& statistics = moments.statistics();
+// Regresses each of the `sorted` nodes on those before it. `statistics` has further columns for a
+// series, which come before them all.
+SortnregressResult regress(const Statistics& sorted, const Statistics& statistics,
+                           const SortnregressOptions& options, const Job& sorting, const Job& job) {
   const Index d = statistics.n_nodes();
   internal::require_at_least("threshold", options.threshold, 0);
   if (options.selection != Selection::ols) statistics.require_n_samples("selection by BIC");
@@ -70,22 +70,25 @@ SortnregressResult sortnregress(const Moments& moments, const SortnregressOption
   if (options.selection == Selection::ols && options.threshold == 0) {
     internal::require_graph_fits(d, product(d, most_predecessors) / 2);
   }
-  const std::vector<Node>& order = result.order =
-      choose_order(statistics, options, job.stage(0, 0));
+  result.order = choose_order(sorted, options, sorting.stage(0, 0));
+  std::vector<Node> order(d - sorted.n_nodes());
+  std::iota(order.begin(), order.end(), static_cast<Node>(sorted.n_nodes()));
+  const Index first = std::max<Index>(d - sorted.n_nodes(), 1);
+  order.insert(order.end(), result.order.begin(), result.order.end());
 
   // One factorization serves all the targets that keep every predecessor.
   const std::vector<Node> leading(order.begin(), order.begin() + most_predecessors + 1);
   const Factorization shared(statistics, leading, job.stage(0, 0.5));
   std::atomic<bool> used_qr{shared.used_qr};
-  const Index n_tasks = internal::divide_up(d - 1, kTargetsPerTask);
+  const Index n_tasks = internal::divide_up(d - first, kTargetsPerTask);
   std::vector<std::vector<Edge>> found(n_tasks);
   const double cost =
-      product(d) * (500 + product(most_predecessors) * (result.screened ? 1000 : 30));
+      product(d - first) * (500 + product(most_predecessors) * (result.screened ? 1000 : 30));
   internal::run_workers(job.stage(0.5, 1), n_tasks, cost, [&](internal::Tasks& tasks) {
     internal::ParentSelector selector(statistics, options, tasks);
     for (Index task = 0; tasks.next(task);) {
       found[task].reserve(4 * kTargetsPerTask);
-      const Index begin = 1 + task * kTargetsPerTask;
+      const Index begin = first + task * kTargetsPerTask;
       for (Index k = begin; k < std::min(d, begin + kTargetsPerTask); ++k) {
         if (k <= most_predecessors) {
           selector.select(shared, order, k, found[task]);
@@ -103,9 +106,28 @@ SortnregressResult sortnregress(const Moments& moments, const SortnregressOption
 
   std::vector<Edge> edges;
   for (const std::vector<Edge>& part : found) edges.insert(edges.end(), part.begin(), part.end());
-  result.graph = Graph(d, edges, context);
+  result.graph = Graph(d, edges);
   result.used_qr = used_qr;
   return result;
+}
+
+}  // namespace
+
+SortnregressResult sortnregress(const Moments& moments, const SortnregressOptions& options,
+                                const Context& context) {
+  return regress(moments.statistics(), moments.statistics(), options, context, context);
+}
+
+LaggedSortnregressResult lagged_sortnregress(const Moments& moments,
+                                             const SortnregressOptions& options,
+                                             const Context& context) {
+  const Statistics& rows = moments.statistics();
+  const Statistics& design = internal::require_series(rows, "lagged sortnregress").design;
+  rows.require_variation(context);
+  SortnregressResult found =
+      regress(rows, design, options, context, internal::naming_lags(context, rows.n_nodes()));
+  return {LaggedGraph::from_window(std::move(found.graph), rows.n_nodes()), std::move(found.order),
+          found.screened, found.used_qr};
 }
 
 }  // namespace varsort
