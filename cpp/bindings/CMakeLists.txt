@@ -3,7 +3,8 @@ find_package(pybind11 CONFIG REQUIRED)
 
 # The core's interface is the same for every instruction set, so the bindings compile once.
 add_library(varsort_bindings OBJECT
-  chains.cpp convert.cpp games.cpp graph.cpp learn.cpp metrics.cpp moments.cpp runtime.cpp simulate.cpp sortability.cpp)
+  chains.cpp convert.cpp games.cpp graph.cpp learn.cpp metrics.cpp moments.cpp runtime.cpp
+  series.cpp simulate.cpp sortability.cpp)
 target_include_directories(varsort_bindings PRIVATE ../include)
 target_link_libraries(varsort_bindings PUBLIC pybind11::module)
 target_compile_options(varsort_bindings PRIVATE $<$<CONFIG:Release>:-O2>)

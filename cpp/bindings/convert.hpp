@@ -28,12 +28,21 @@ MatrixView view_of(const py::array& array);
 // Hands the matrix's memory to NumPy.
 py::array to_array(Matrix matrix);
 
-// The figures that a play has too.
+// The figures that a play has too, and all of them.
 py::dict to_dict(const Comparison& comparison);
+py::dict to_whole_dict(const Comparison& comparison);
 
 template <class T>
 py::array_t<T> to_array(const std::vector<T>& values) {
   return py::array_t<T>(static_cast<py::ssize_t>(values.size()), values.data());
+}
+
+template <class Item, class T>
+py::array_t<T> field(const std::vector<Item>& items, T Item::* member) {
+  py::array_t<T> values(static_cast<py::ssize_t>(items.size()));
+  T* out = values.mutable_data();
+  for (const Item& item : items) *out++ = item.*member;
+  return values;
 }
 
 template <class T>
@@ -94,6 +103,9 @@ Enum choose(const char* argument, const py::handle& given,
 
 // The one place where scores get their names.
 Score score_named(const char* argument, const py::handle& name);
+Noise noise_named(const py::handle& name);
+SortabilityOptions sortability_options(const py::kwargs& keywords);
+GraphKind kind_named(const py::handle& name);
 
 // A function's keyword arguments. pybind11's own matching of names takes as long as a small call.
 class Options {
@@ -119,6 +131,7 @@ void bind_moments(py::module_& module);
 void bind_simulate(py::module_& module);
 void bind_sortability(py::module_& module);
 void bind_learn(py::module_& module);
+void bind_series(py::module_& module);
 void bind_metrics(py::module_& module);
 
 }  // namespace varsort::bindings

@@ -6,11 +6,17 @@ namespace {
 using Orders = std::vector<std::vector<Node>>;
 
 py::tuple as_pair(ScoredEstimate& estimate) {
-  return py::make_tuple(std::move(estimate.graph), to_dict(estimate.comparison));
+  const py::dict figures = to_dict(estimate.comparison);
+  if (estimate.summary) {
+    figures["summary_shd"] = estimate.summary->shd;
+    figures["summary_f1"] = estimate.summary->f1;
+  }
+  return py::make_tuple(std::move(estimate.graph), figures);
 }
 
 // For each order, its three estimates with their comparisons, or else its error.
-py::list play(const Moments& moments, const Graph& truth, const Array<Node>& rows, double threshold,
+template <class Truth>
+py::list play(const Moments& moments, const Truth& truth, const Array<Node>& rows, double threshold,
               bool has_sid, const py::tuple& run) {
   Orders orders;
   for (py::ssize_t i = 0; i < rows.shape(0); ++i)
@@ -55,7 +61,8 @@ void bind_learned(py::module_& module) {
 
 void bind_games(py::module_& module) {
   bind_learned(module);
-  module.def("play_orders", play);
+  module.def("play_orders", play<Graph>);
+  module.def("play_orders", play<LaggedGraph>);
   module.def("random_causal_order", [](const Graph& graph, Seed seed) {
     return to_array(random_causal_order(graph, seed));
   });

@@ -28,14 +28,6 @@ py::tuple numbered(const std::vector<std::pair<Array<std::int32_t>, Array<std::u
   return py::make_tuple(to_array(found.numbers), found.distinct);
 }
 
-template <class T>
-py::array_t<T> field(const std::vector<Edge>& edges, T Edge::* member) {
-  py::array_t<T> values(static_cast<py::ssize_t>(edges.size()));
-  T* out = values.mutable_data();
-  for (const Edge& edge : edges) *out++ = edge.*member;
-  return values;
-}
-
 py::tuple edge_arrays(const Graph& graph) {
   const std::vector<Edge> edges = graph.edges();
   return py::make_tuple(field(edges, &Edge::source), field(edges, &Edge::target),

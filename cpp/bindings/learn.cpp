@@ -3,8 +3,8 @@
 namespace varsort::bindings {
 namespace {
 
-SortnregressResult run_sortnregress(const Moments& moments, const py::tuple& run,
-                                    const py::kwargs& keywords) {
+template <auto kRegress>
+auto run_sortnregress(const Moments& moments, const py::tuple& run, const py::kwargs& keywords) {
   const Options given(keywords);
   SortnregressOptions options;
   options.order = score_named("order", given["order"]);
@@ -18,8 +18,8 @@ SortnregressResult run_sortnregress(const Moments& moments, const py::tuple& run
   given.read("refit", options.refit);
   given.read("full_path", options.full_path);
   given.read("seed", options.seed);
-  return run_released(
-      run, [&](const Context& context) { return sortnregress(moments, options, context); });
+  return run_released(run,
+                      [&](const Context& context) { return kRegress(moments, options, context); });
 }
 
 NotearsResult run_notears(const Moments& moments, const py::tuple& run,
@@ -102,14 +102,20 @@ py::list triples(const std::vector<Edge>& edges) {
   return list;
 }
 
+template <class Result>
+void bind_regression(py::module_& module, const char* name) {
+  py::class_<Result>(module, name, py::module_local())
+      .def_readonly("graph", &Result::graph)
+      .def_readonly("order", &Result::order)
+      .def_readonly("screened", &Result::screened)
+      .def_readonly("used_qr", &Result::used_qr);
+}
+
 }  // namespace
 
 void bind_learn(py::module_& module) {
-  py::class_<SortnregressResult>(module, "SortnregressResult", py::module_local())
-      .def_readonly("graph", &SortnregressResult::graph)
-      .def_readonly("order", &SortnregressResult::order)
-      .def_readonly("screened", &SortnregressResult::screened)
-      .def_readonly("used_qr", &SortnregressResult::used_qr);
+  bind_regression<SortnregressResult>(module, "SortnregressResult");
+  bind_regression<LaggedSortnregressResult>(module, "LaggedSortnregressResult");
   py::class_<ContinuousResult>(module, "ContinuousResult", py::module_local())
       .def_readonly("graph", &ContinuousResult::graph)
       .def_readonly("h", &ContinuousResult::h)
@@ -140,7 +146,8 @@ void bind_learn(py::module_& module) {
       .def_readonly("n_restarts", &OrderSearchResult::n_restarts)
       .def_readonly("converged", &OrderSearchResult::converged);
   module.def("order_search", run_order_search);
-  module.def("sortnregress", run_sortnregress);
+  module.def("sortnregress", run_sortnregress<sortnregress>);
+  module.def("lagged_sortnregress", run_sortnregress<lagged_sortnregress>);
   module.def("notears", run_notears);
   module.def("golem", run_golem);
   module.def("greedy_search", run_greedy_search);

@@ -18,6 +18,15 @@ py::dict to_dict(const Comparison& found) {
                   py::arg("n_misoriented") = found.n_misoriented);
 }
 
+py::dict to_whole_dict(const Comparison& comparison) {
+  py::dict figures = to_dict(comparison);
+  figures["parent_aid"] = comparison.parent_aid;
+  figures["ancestor_aid"] = comparison.ancestor_aid;
+  figures["n_right_by_chance"] = comparison.n_right_by_chance;
+  figures["p_skeleton"] = comparison.p_skeleton;
+  return figures;
+}
+
 namespace {
 
 template <auto kAid>
@@ -27,14 +36,8 @@ Index bound_aid(const Graph& truth, const Graph& estimate, bool of_classes, cons
 }
 
 py::dict compared(const Graph& truth, const Graph& estimate, const py::tuple& run) {
-  const Comparison found =
-      run_released(run, [&](const Context& context) { return compare(truth, estimate, context); });
-  py::dict figures = to_dict(found);
-  figures["parent_aid"] = found.parent_aid;
-  figures["ancestor_aid"] = found.ancestor_aid;
-  figures["n_right_by_chance"] = found.n_right_by_chance;
-  figures["p_skeleton"] = found.p_skeleton;
-  return figures;
+  return to_whole_dict(
+      run_released(run, [&](const Context& context) { return compare(truth, estimate, context); }));
 }
 
 }  // namespace

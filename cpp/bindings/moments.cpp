@@ -22,6 +22,7 @@ void bind_moments(py::module_& module) {
   py::class_<Moments>(module, "Moments", py::module_local())
       .def_property_readonly("n_nodes", &Moments::n_nodes)
       .def_property_readonly("n_samples", &Moments::n_samples)
+      .def_property_readonly("max_lag", &Moments::max_lag)
       .def("standard_deviations",
            [](const Moments& moments) { return to_array(moments.standard_deviations()); })
       .def(

@@ -22,6 +22,7 @@ void bind_all(py::module_& module) {
   bind_sortability(module);
   bind_learn(module);
   bind_metrics(module);
+  bind_series(module);
   bind_games(module);
   bind_chains(module);
 }

@@ -1,7 +1,6 @@
 #include "convert.hpp"
 
 namespace varsort::bindings {
-namespace {
 
 Noise noise_named(const py::handle& name) {
   return choose<Noise>("noise", name,
@@ -12,15 +11,22 @@ Noise noise_named(const py::handle& name) {
                         {"laplace", Noise::laplace}});
 }
 
+GraphKind kind_named(const py::handle& name) {
+  return choose<GraphKind>("kind", name,
+                           {{"er", GraphKind::er},
+                            {"sf", GraphKind::sf},
+                            {"sf-out", GraphKind::sf_out},
+                            {"chain", GraphKind::chain},
+                            {"balanced", GraphKind::balanced},
+                            {"unrolled", GraphKind::unrolled}});
+}
+
+namespace {
+
 Graph draw_dag(Index n_nodes, const py::tuple& run, const py::kwargs& keywords) {
   const Options given(keywords);
   RandomDagOptions options;
-  options.kind = choose<GraphKind>("kind", given["kind"],
-                                   {{"er", GraphKind::er},
-                                    {"sf", GraphKind::sf},
-                                    {"sf-out", GraphKind::sf_out},
-                                    {"chain", GraphKind::chain},
-                                    {"balanced", GraphKind::balanced}});
+  options.kind = kind_named(given["kind"]);
   given.read("edges_per_node", options.edges_per_node);
   given.read("seed", options.seed);
   return run_released(

@@ -11,6 +11,8 @@ Measure measure_named(const py::handle& name) {
                           {"edges", Measure::edges}});
 }
 
+}  // namespace
+
 SortabilityOptions sortability_options(const py::kwargs& keywords) {
   const Options given(keywords);
   SortabilityOptions options;
@@ -18,6 +20,8 @@ SortabilityOptions sortability_options(const py::kwargs& keywords) {
   given.read("tol", options.tol);
   return options;
 }
+
+namespace {
 
 ResamplingOptions resampling_options(const py::kwargs& keywords) {
   const Options given(keywords);
