@@ -78,6 +78,13 @@ class SharedMoments(NamedTuple):
     names: Names | None = None
 
 
+def are_several(X: Any) -> bool:
+    """Whether X is a list of series, or a (series, steps, d) array."""
+    if isinstance(X, (list, tuple)):
+        return len(X) > 0 and len(getattr(X[0], "shape", ())) == 2
+    return isinstance(X, np.ndarray) and X.ndim == 3 and len(X) > 0
+
+
 def as_data(X: Any) -> tuple[NDArray[Any], Names | None]:
     X = as_frame(X)
     names = column_names("X", X)
@@ -123,8 +130,14 @@ def standardize(X: Any, *, n_threads: int | None = None, progress: Progress = Fa
     """Return a float64 copy of ``X`` whose columns have mean 0 and variance 1 (divisor n).
 
     An array gives an array, a table gives a table with the same labels, and a `Covariance`
-    gives the `Covariance` of the correlations. A constant column is an error.
+    gives the `Covariance` of the correlations. A constant column is an error. A list of time series
+    is standardized together, and gives a list of arrays.
     """
+    if isinstance(X, (list, tuple)) and are_several(X):
+        from .series import stack, unstack
+
+        stacked, lengths = stack(X)
+        return unstack(standardize(stacked, n_threads=n_threads, progress=progress), lengths)
     with Run(n_threads, progress) as run:
         if isinstance(X, Covariance):
             X._moments.standardized(run.core(X.names))  # Refuses a constant variable.

@@ -280,6 +280,13 @@ def read_parts(
     """Read any graph input. `names` label an unnamed one, and put a named one in order."""
     if names is None and convention is None and isinstance(getattr(value, "_parts", None), Parts):
         return value._parts  # type: ignore[no-any-return]
+    if isinstance(value, Parts):
+        return value
+    if hasattr(type(value), "_lagged"):
+        raise TypeError(
+            f"{argument} is the graph of a time series, and here an ordinary one is needed; "
+            "take its .summary() or .unroll()"
+        )
     given = None if names is None else as_names("names", names)
     if type(value) is dict and comes_from(value.get("G"), "causallearn"):
         value = value["G"]  # GES returns a record.

@@ -38,25 +38,40 @@ def build(
     return _core.graph_from_edges(count, sources, targets, weights, marks, Run().core(names))
 
 
-def arrange(parts: Parts, who: str, names: Names | None, count: int, where: str) -> _core.Graph:
-    """Put a graph's nodes in the order of another input, which has `count` nodes."""
-    core, own, is_ordered = parts
-    if own == names and core.n_nodes == count:
-        return core
+def places_among(
+    n_own: int,
+    own: Names | None,
+    is_ordered: bool,
+    who: str,
+    names: Names | None,
+    count: int,
+    where: str,
+) -> list[int]:
+    """Where each of a graph's nodes stands among those of another input, which has `count`."""
+    if own == names and n_own == count:
+        return list(range(count))
     if not is_ordered and numbers_meet_text(own, names):
         names = None
     if own is not None and names is not None:
         positions = positions_of(own, names, who, where)
         if is_ordered and len(own) < count:
             positions_of(names, own, where, who)
-    elif core.n_nodes > count or (is_ordered and core.n_nodes != count):
-        raise ValueError(f"{who} has {core.n_nodes} nodes, but {where} has {count}")
-    elif own is not None:
-        positions = positions_among_unnamed(own, count, is_ordered, who, where)
-    elif names is not None:
-        positions = positions_among_unnamed(names, count, True, where, who)
-    else:
-        positions = list(range(core.n_nodes))
+        return positions
+    if n_own > count or (is_ordered and n_own != count):
+        raise ValueError(f"{who} has {n_own} nodes, but {where} has {count}")
+    if own is not None:
+        return positions_among_unnamed(own, count, is_ordered, who, where)
+    if names is not None:
+        return positions_among_unnamed(names, count, True, where, who)
+    return list(range(n_own))
+
+
+def arrange(parts: Parts, who: str, names: Names | None, count: int, where: str) -> _core.Graph:
+    """Put a graph's nodes in the order of another input, which has `count` nodes."""
+    core, own, is_ordered = parts
+    if own == names and core.n_nodes == count:
+        return core
+    positions = places_among(core.n_nodes, own, is_ordered, who, names, count, where)
     if core.n_nodes == count:
         return core if positions == list(range(count)) else core.relabelled(positions)
     sources, targets, weights, undirected = core.edge_arrays()

@@ -1,0 +1,51 @@
+"""One time series, or several of the same system, as input."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from .. import _core
+from .._arguments import as_integer
+from .._graph.named import with_names
+from .._graph.names import Names, positions_of
+from .._run import Run
+from . import Covariance, SharedMoments, are_several, as_data
+
+
+def stack(X: Any) -> tuple[Any, list[int] | None]:
+    """Several series become one array, with their lengths. One series stays as it is."""
+    if not are_several(X):
+        return X, None
+    parts = list(map(as_data, X))
+    (first, names), arrays = parts[0], []
+    for number, (values, own) in enumerate(parts):
+        if values.shape[1] != first.shape[1]:
+            raise ValueError(
+                f"series {number} has {values.shape[1]} columns, but series 0 has {first.shape[1]}"
+            )
+        if (own is None) != (names is None):
+            raise ValueError(f"only one of series 0 and series {number} names its columns")
+        if own and names and own != names:
+            values = values[:, positions_of(names, own, "series 0", f"series {number}")]
+        arrays.append(values)
+    return with_names(np.concatenate(arrays), (None, names)), list(map(len, arrays))
+
+
+def unstack(X: Any, lengths: list[int] | None) -> Any:
+    if lengths is None:
+        return X
+    ends = np.cumsum(lengths).tolist()
+    return [X[end - length : end] for end, length in zip(ends, lengths, strict=True)]
+
+
+def series_moments(X: Any, max_lag: Any, run: Run) -> tuple[_core.Moments, Names | None]:
+    max_lag = as_integer("max_lag", max_lag)
+    if isinstance(X, SharedMoments) and X.moments.max_lag == max_lag:
+        return X
+    if isinstance(X, (Covariance, SharedMoments)):
+        raise TypeError("lags need the time series itself, and not only its covariance")
+    X, lengths = stack(X)
+    values, names = as_data(X)
+    return _core.moments_of_series(values, max_lag, lengths or [], run.core(names, 0, 0)), names
