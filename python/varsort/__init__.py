@@ -21,9 +21,12 @@ if TYPE_CHECKING:
     from ._files.graphs import read_graph as read_graph
     from ._files.graphs import write_graph as write_graph
     from ._graph import Graph as Graph
+    from ._graph.lagged import LaggedGraph as LaggedGraph
+    from ._lagged_metrics import LaggedComparison as LaggedComparison
     from ._learners.continuous import ConvergenceWarning as ConvergenceWarning
     from ._learners.continuous import golem as golem
     from ._learners.continuous import notears as notears
+    from ._learners.dynotears import dynotears as dynotears
     from ._learners.greedy_search import greedy_search as greedy_search
     from ._learners.order_search import order_search as order_search
     from ._learners.sortnregress import sortnregress as sortnregress
@@ -48,6 +51,8 @@ if TYPE_CHECKING:
     from ._simulate import random_dag as random_dag
     from ._simulate import random_model as random_model
     from ._simulate import simulate as simulate
+    from ._simulate.series import sample_series as sample_series
+    from ._simulate.series import simulate_series as simulate_series
     from ._sortability import cev_sortability as cev_sortability
     from ._sortability import node_scores as node_scores
     from ._sortability import r2_sortability as r2_sortability
@@ -78,6 +83,10 @@ _EXPORTS = {
     "_sweep.versus": ["versus"],
     "_sweep.gameability": ["versus_games"],
     "_report.paper": ["report"],
+    "_graph.lagged": ["LaggedGraph"],
+    "_lagged_metrics": ["LaggedComparison"],
+    "_learners.dynotears": ["dynotears"],
+    "_simulate.series": ["sample_series", "simulate_series"],
     "_sweep.summary": ["summarize"],
     "_sweep.sweep": ["benchmark"],
     "_learners.continuous": ["ConvergenceWarning", "golem", "notears"],

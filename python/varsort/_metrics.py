@@ -2,32 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from typing import Any, overload
 
 import numpy as np
 
 from . import _core
-from ._arguments import as_flag, as_integer, as_real
+from ._arguments import as_flag, as_integer
+from ._comparison import Comparison as Comparison
+from ._comparison import as_threshold, is_ranking
 from ._graph import Graph, wrap
-from ._graph.conventions import opposite
 from ._graph.inputs import arrange_pair, read_parts
+from ._graph.lagged import LaggedGraph, wrap_lagged
+from ._graph.lagged_inputs import arrange_lagged_pair, find_lagged, read_lagged
 from ._graph.names import Names
 from ._graph.parts import build
+from ._lagged_metrics import compare_series
 from ._run import CoreRun, Progress, Run
-
-
-def is_ranking(estimate: _core.Graph) -> bool:
-    """Whether it scores pairs in both directions, where a graph would choose among them."""
-    count = estimate.n_nodes
-    if estimate.is_dag() or count < 3:
-        return False
-    sources, targets, weights, _ = estimate.edge_arrays()
-    n_opposed = np.count_nonzero(opposite((sources, targets, weights), count))
-    are_shares = weights.min() > 0 and weights.max() <= 1
-    is_dense = len(weights) >= 0.75 * count * (count - 1)
-    return bool(2 * n_opposed > len(weights) and np.ptp(weights) > 0 and (are_shares or is_dense))
 
 
 def require_graph(estimate: _core.Graph) -> None:
@@ -48,6 +39,10 @@ def without_self_scores(estimate: Any) -> Any:
     return np.where(is_diagonal, 0, estimate) if (is_diagonal | (estimate != 0)).all() else estimate
 
 
+def _is_series(truth: Any, estimate: Any) -> bool:
+    return isinstance(estimate, LaggedGraph) or find_lagged("truth", truth) is not None
+
+
 def _read_pair(truth: Any, estimate: Any) -> tuple[_core.Graph, _core.Graph, Names | None]:
     return arrange_pair(truth, without_self_scores(estimate))
 
@@ -56,8 +51,7 @@ def as_graph(estimate: _core.Graph, threshold: float | None) -> _core.Graph:
     if threshold is None:
         require_graph(estimate)
         return estimate
-    if not (least := as_real("threshold", threshold)) >= 0:
-        raise ValueError(f"threshold must be at least 0, got {threshold}")
+    least = as_threshold(threshold)
     sources, targets, weights, undirected = estimate.edge_arrays()
     kept = np.where(abs(weights) >= least, weights, 0)
     return build(estimate.n_nodes, sources, targets, kept, None, undirected)
@@ -85,6 +79,16 @@ def shd(
     threshold : float, optional
         Drop the estimate's weights of smaller magnitude. A ranking of the pairs needs one.
     """
+    if _is_series(truth, estimate):
+        if cpdag or reversal_cost != 1:
+            raise ValueError("for a time series, compare gives shd_cpdag and the SHD's parts")
+        found = compare(truth, estimate, threshold=threshold)
+        if found.shd is None:
+            raise ValueError(
+                "the estimate is a ranking, which needs threshold=, or has no lags, so that only "
+                "the truth's .summary() can judge it"
+            )
+        return found.shd
     first, second, names = _read_pair(truth, estimate)
     second = as_graph(second, threshold)
     cost = as_integer("reversal_cost", reversal_cost)
@@ -181,77 +185,20 @@ def oset_aid(
     return _aid(_core.oset_aid, truth, estimate, cpdag, threshold, Run(n_threads, progress))
 
 
-def cpdag(dag: Any) -> Graph:
-    """A DAG's equivalence class, with unit weights. Edges that can be reversed are undirected."""
+@overload
+def cpdag(dag: LaggedGraph) -> LaggedGraph: ...
+@overload
+def cpdag(dag: Any) -> Graph: ...
+def cpdag(dag: Any) -> Graph | LaggedGraph:
+    """A DAG's equivalence class, with unit weights. Edges that can be reversed are undirected.
+
+    In a `LaggedGraph`, time directs the lagged edges, and through those some at lag 0.
+    """
+    if isinstance(dag, LaggedGraph):
+        lagged, names, is_ordered = dag._lagged
+        return wrap_lagged(_core.lagged_cpdag(lagged, Run().core(names)), names, is_ordered)
     core, names, is_ordered = read_parts("dag", dag)
     return wrap(_core.cpdag(core, Run().core(names)), names, is_ordered)
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """How an estimate differs from the truth. A figure that is undefined for them is None.
-
-    Attributes
-    ----------
-    shd, n_extra, n_missing, n_misoriented : int or None
-        The SHD, and its three parts.
-    shd_cpdag : int or None
-        Undefined if either graph has a cycle that is not a pair of equal opposite edges.
-    sid : int or None
-        Undefined unless both graphs are DAGs.
-    precision, recall, f1 : float or None
-        Of directed edges. Undefined if either graph has undirected ones, or for 0 / 0.
-    skeleton_precision, skeleton_recall, skeleton_f1 : float or None
-        Of connected pairs, whatever their direction. Undefined for 0 / 0.
-    precision_cpdag, recall_cpdag, f1_cpdag : float or None
-        Of the two equivalence classes, where an edge is right if both have it with the same marks.
-    auroc, auprc : float or None
-        Of the ordered pairs, ranked by absolute weight before any threshold.
-    parent_aid, ancestor_aid : int or None
-        Undefined if either graph has a cycle that is not a pair of equal opposite edges.
-    n_right_by_chance, p_skeleton : float or None
-        The negative control (Petersen 2025). A guess with as many connected pairs as the estimate
-        gets that many right on average, and at least as many as the estimate with that probability.
-    """
-
-    shd: int | None
-    shd_cpdag: int | None
-    sid: int | None
-    precision: float | None
-    recall: float | None
-    f1: float | None
-    skeleton_precision: float | None
-    skeleton_recall: float | None
-    skeleton_f1: float | None
-    n_true_edges: int
-    n_estimated_edges: int | None
-    n_extra: int | None
-    n_missing: int | None
-    n_misoriented: int | None
-    auroc: float | None = None
-    auprc: float | None = None
-    precision_cpdag: float | None = None
-    recall_cpdag: float | None = None
-    f1_cpdag: float | None = None
-    parent_aid: int | None = None
-    ancestor_aid: int | None = None
-    n_right_by_chance: float | None = None
-    p_skeleton: float | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        return dict(vars(self))
-
-    def __str__(self) -> str:
-        return listing(vars(self))
-
-
-def listing(figures: Mapping[str, float | None]) -> str:
-    def show(value: float | None) -> str:
-        if value is None:
-            return "undefined"
-        return f"{value:.2g}" if 0 < value < 0.01 else str(round(value, 3))
-
-    return "\n".join(f"{name:19} {show(value)}" for name, value in figures.items())
 
 
 def compare(
@@ -265,8 +212,15 @@ def compare(
     """Every metric but `oset_aid`, for any two graphs: DAGs, cyclic or partly directed.
 
     `threshold` drops the estimate's weights of smaller magnitude. Without one, an estimate that
-    ranks the pairs, as edge probabilities do, gets only ``auroc`` and ``auprc``.
+    ranks the pairs, as edge probabilities do, gets only ``auroc`` and ``auprc``. The graphs of
+    time series give a `LaggedComparison`.
     """
+    if _is_series(truth, estimate):
+        *pair, names = arrange_lagged_pair(
+            read_lagged("truth", truth), read_lagged("estimate", estimate)
+        )
+        with Run(n_threads, progress) as run:
+            return compare_series(pair[0], pair[1], threshold, run.core(names))
     first, second, names = _read_pair(truth, estimate)
     with Run(n_threads, progress) as run:
         return Comparison(**compared(first, second, threshold, run.core(names))[0])

@@ -13,8 +13,9 @@ from ._data import Covariance, as_data, in_form_of, without_text
 from ._graph import wrap
 from ._graph.frames import as_frame
 from ._graph.inputs import read_parts
+from ._graph.lagged_inputs import find_lagged
 from ._run import Progress, Run
-from ._sortability import ordered_part, pair_up
+from ._sortability import measure_of_series, ordered_part, pair_up
 
 
 def multiplied(X: Any, factors: NDArray[np.float64]) -> Any:
@@ -56,11 +57,13 @@ def rescale(
     -------
     A float64 copy of ``X``, of the same type and with the same labels.
     """
-    graph = wrap(*read_parts("graph", graph))
+    lagged = find_lagged("graph", graph)
+    graph = wrap(*(read_parts("graph", graph) if lagged is None else lagged.summary()))
     X = without_text(X, graph.names)
     with Run(n_threads, progress) as run:
         moments, truth, names = pair_up(X, graph, run)
         directed, measure = ordered_part(truth, run.core(names, 0, 0))
+        measure = measure if lagged is None else measure_of_series(measure)
         wanted = as_real("varsortability", varsortability)
         factors = _core.rescaling_factors(
             moments, directed, wanted, run.core(names), measure=measure, seed=as_seed(seed)

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from . import _core
 from ._arguments import as_real
 from ._data import as_moments, without_text
+from ._data.series import series_moments
 from ._graph.arrays import per_node, split_labels
 from ._graph.inputs import read_parts
+from ._graph.lagged_inputs import LaggedParts, arrange_lagged, find_lagged
 from ._graph.named import with_names
 from ._graph.names import Names
 from ._graph.parts import arrange, build, names_by_position
@@ -23,7 +25,8 @@ def sortability(
     scores: Any,
     graph: Any,
     *,
-    measure: str = "path_lengths",
+    measure: str | None = None,
+    lags: str = "all",
     tol: float = 1e-9,
     n_threads: int | None = None,
     progress: Progress = False,
@@ -38,11 +41,15 @@ def sortability(
     measure : {"path_lengths", "all_paths", "ancestors", "edges"}
         One item for each: (i, j, length) with a directed path of that length, as published;
         directed path; pair where i reaches j and j does not reach i; edge. The last two also
-        take a cyclic graph.
+        take a cyclic graph. By default the first, and for a time series "ancestors".
+    lags : {"all", "instant", "lagged"}
+        For the graph of a time series: which of its edges make the summary graph that is counted.
     tol : float
         Scores within this relative distance tie.
     """
-    parts = read_parts("graph", graph)
+    lagged = find_lagged("graph", graph)
+    measure = _default_measure(measure, lags, lagged)
+    parts = read_parts("graph", graph) if lagged is None else lagged.summary(lags)
     values, names = split_labels("scores", scores)
     if isinstance(scores, Mapping) and parts.names is None:
         values, names = per_node("scores", scores, None, parts.core.n_nodes), None
@@ -57,12 +64,37 @@ def sortability(
         )
 
 
-def _sortability_by(score: str, X: Any, graph: Any, measure: str, tol: float, run: Run) -> float:
+def _default_measure(measure: str | None, lags: str, lagged: LaggedParts | None) -> str:
+    if lagged is None and lags != "all":
+        raise ValueError(f"lags={lags!r} is for the graph of a time series")
+    if measure is not None:
+        return measure
+    return "path_lengths" if lagged is None else "ancestors"
+
+
+def sortability_by(
+    score: str, X: Any, graph: Any, measure: str | None, lags: str, tol: float, run: Run
+) -> float:
+    lagged = find_lagged("graph", graph)
+    measure, tol = _default_measure(measure, lags, lagged), as_real("tol", tol)
     with run:
+        if lagged is not None:
+            moments, truth, names = pair_series(X, lagged, None, run)
+            return _core.lagged_sortability(
+                score, moments, truth, lags, run.core(names), measure=measure, tol=tol
+            )
         moments, core, names = pair_up(X, graph, run)
-        return _core.sortability_by(
-            score, moments, core, run.core(names), measure=measure, tol=as_real("tol", tol)
-        )
+        return _core.sortability_by(score, moments, core, run.core(names), measure=measure, tol=tol)
+
+
+def pair_series(
+    X: Any, graph: LaggedParts, max_lag: int | None, run: Run
+) -> tuple[_core.Moments, _core.LaggedGraph, Names | None]:
+    """As `pair_up`. By default the moments have the graph's lags, or else one."""
+    max_lag = (graph.core.max_lag or 1) if max_lag is None else max_lag
+    moments, names = series_moments(without_text(X, graph.names), max_lag, run)
+    core = arrange_lagged(graph, "the graph", names, moments.n_nodes, "X")
+    return moments, core, names or names_by_position(graph.summary())
 
 
 def pair_up(X: Any, graph: Any, run: Run) -> tuple[_core.Moments, _core.Graph, Names | None]:
@@ -87,11 +119,17 @@ def ordered_part(graph: _core.Graph, run: CoreRun) -> tuple[_core.Graph, str]:
     return graph, "ancestors"
 
 
+def measure_of_series(of_summary: str) -> str:
+    """From the measure that `ordered_part` finds for its summary graph."""
+    return "ancestors" if of_summary == "path_lengths" else of_summary
+
+
 def varsortability(
     X: Any,
     graph: Any,
     *,
-    measure: str = "path_lengths",
+    measure: str | None = None,
+    lags: str = "all",
     tol: float = 1e-9,
     n_threads: int | None = None,
     progress: Progress = False,
@@ -100,14 +138,15 @@ def varsortability(
 
     Unless `tol` is 0, variances that differ only by the rounding of the values give exactly 0.5.
     """
-    return _sortability_by("variance", X, graph, measure, tol, Run(n_threads, progress))
+    return sortability_by("variance", X, graph, measure, lags, tol, Run(n_threads, progress))
 
 
 def r2_sortability(
     X: Any,
     graph: Any,
     *,
-    measure: str = "path_lengths",
+    measure: str | None = None,
+    lags: str = "all",
     tol: float = 1e-9,
     n_threads: int | None = None,
     progress: Progress = False,
@@ -116,14 +155,15 @@ def r2_sortability(
 
     It needs more rows than columns. `tol` applies to 1 − R², since the scores crowd at 1.
     """
-    return _sortability_by("r2", X, graph, measure, tol, Run(n_threads, progress))
+    return sortability_by("r2", X, graph, measure, lags, tol, Run(n_threads, progress))
 
 
 def cev_sortability(
     X: Any,
     graph: Any,
     *,
-    measure: str = "path_lengths",
+    measure: str | None = None,
+    lags: str = "all",
     tol: float = 1e-9,
     n_threads: int | None = None,
     progress: Progress = False,
@@ -132,14 +172,15 @@ def cev_sortability(
 
     It is also called signal-to-noise sortability. `tol` applies to 1 − R².
     """
-    return _sortability_by("cev", X, graph, measure, tol, Run(n_threads, progress))
+    return sortability_by("cev", X, graph, measure, lags, tol, Run(n_threads, progress))
 
 
 def relatives_sortability(
     X: Any,
     graph: Any,
     *,
-    measure: str = "path_lengths",
+    measure: str | None = None,
+    lags: str = "all",
     tol: float = 1e-9,
     n_threads: int | None = None,
     progress: Progress = False,
@@ -148,7 +189,7 @@ def relatives_sortability(
 
     It follows the shape of the graph, and rises along nearly any random DAG.
     """
-    return _sortability_by("relatives", X, graph, measure, tol, Run(n_threads, progress))
+    return sortability_by("relatives", X, graph, measure, lags, tol, Run(n_threads, progress))
 
 
 def node_scores(
@@ -156,6 +197,7 @@ def node_scores(
     score: str = "variance",
     *,
     graph: Any = None,
+    max_lag: int = 0,
     n_threads: int | None = None,
     progress: Progress = False,
 ) -> NDArray[np.float64]:
@@ -170,9 +212,18 @@ def node_scores(
         that it tends to rise along the causal order; docs/sortability.md defines them.
     graph : Graph or any graph input
         The true graph, for "cev" only.
+    max_lag : int
+        Above 0, X is a time series or a list of them. Every score but "variance", "r2", "relatives"
+        and "entropy" then describes what regression on that many earlier steps leaves.
     """
     with Run(n_threads, progress) as run:
-        if graph is None:
+        if graph is not None and max_lag:
+            raise ValueError(
+                "give graph or max_lag, not both; cev_sortability takes a lagged graph"
+            )
+        if max_lag:
+            core, (moments, names) = None, series_moments(X, max_lag, run)
+        elif graph is None:
             core, (moments, names) = None, as_moments(X, run)
         else:
             moments, core, names = pair_up(X, graph, run)

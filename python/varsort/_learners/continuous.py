@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 INNER_SOLVER = "orthant-wise L-BFGS, preconditioned"
 
-_STOPPED_SHORT = {
+STOPPED_SHORT = {
     "max_iter": "max_iter rounds were not enough",
     "rho_max": "the penalty reached rho_max, as it can on large graphs or data of a large scale",
     "time_limit": "time_limit ran out",
@@ -207,7 +207,7 @@ def notears(
             forbidden=forbidden_pairs(forbidden, names, moments.n_nodes),
             time_limit=None if time_limit is None else as_real("time_limit", time_limit),
         )
-    reason = _STOPPED_SHORT.get(result.stop_reason)
+    reason = STOPPED_SHORT.get(result.stop_reason)
     problem = reason and f"NOTEARS stopped short: {reason}"
     if problem is None and forbidden is None:
         problem = _why_empty("NOTEARS", result, moments, names, "lambda1 or w_threshold")

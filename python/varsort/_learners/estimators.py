@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from .._graph.frames import comes_from
+from .._graph.lagged import LaggedGraph
 from .adapters import from_causal_learn
 
 # gCastle's learners have `learn` where others have `fit`.
@@ -37,6 +38,8 @@ def fit_estimator(estimator: Any, X: Any, seed: int, options: Mapping[str, Any])
 
 
 def _left_in(model: Any) -> Any:
+    if getattr(model, "adjacency_matrices_", None) is not None:  # As in lingam's VARLiNGAM.
+        return LaggedGraph(model.adjacency_matrices_, convention="lingam")
     # pgmpy has lingam's attribute as well, but turned the other way, so its own comes first.
     for name in "causal_graph_", "causal_matrix", "G", "adjacency_matrix_":
         found = getattr(model, name, None)

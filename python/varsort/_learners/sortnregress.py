@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, overload
 import numpy as np
 
 from .. import _core
-from .._arguments import Seed, as_flag, as_real, as_seed
+from .._arguments import Seed, as_flag, as_integer, as_real, as_seed
 from .._data import as_moments
+from .._data.series import series_moments
 from .._graph import Graph, wrap
 from .._graph.arrays import per_node
+from .._graph.lagged import LaggedGraph, wrap_lagged
 from .._graph.names import as_names, locate_nodes
 from .._run import Progress, Run
 from .options import Flag, RunOptions
@@ -33,6 +35,10 @@ class SortnregressOptions(RunOptions, total=False):
     full_path: bool
 
 
+class AllSortnregressOptions(SortnregressOptions, total=False):
+    max_lag: Annotated[int, Flag(int, "for a time series: also regress on this many earlier steps")]
+
+
 @overload
 def sortnregress(
     X: Any, *, full_output: Literal[False] = False, **options: Unpack[SortnregressOptions]
@@ -45,11 +51,24 @@ def sortnregress(
 def sortnregress(
     X: Any, *, full_output: bool, **options: Unpack[SortnregressOptions]
 ) -> Graph | tuple[Graph, dict[str, Any]]: ...
+@overload
+def sortnregress(
+    X: Any,
+    *,
+    max_lag: int,
+    full_output: Literal[False] = False,
+    **options: Unpack[SortnregressOptions],
+) -> LaggedGraph: ...
+@overload
+def sortnregress(
+    X: Any, *, max_lag: int, full_output: Literal[True], **options: Unpack[SortnregressOptions]
+) -> tuple[LaggedGraph, dict[str, Any]]: ...
 def sortnregress(
     X: Any,
     *,
     order: str | Iterable[Hashable] = "variance",
     scores: Any = None,
+    max_lag: int = 0,
     selection: str = "adaptive-bic",
     threshold: float = 0.0,
     refit: bool = False,
@@ -58,7 +77,7 @@ def sortnregress(
     full_output: bool = False,
     n_threads: int | None = None,
     progress: Progress = False,
-) -> Graph | tuple[Graph, dict[str, Any]]:
+) -> Any:
     """Sort the nodes by a score, and regress each on those before it.
 
     Parameters
@@ -69,6 +88,9 @@ def sortnregress(
         "random", or a score of `node_scores` other than "cev". A leading "-" reverses it.
     scores : (d,) array, mapping or pandas Series, optional
         Sort by these, lowest first, in place of `order`.
+    max_lag : int
+        Above 0, X is a time series or a list of them, and each node is also regressed on all nodes
+        at the lags up to this one.
     selection : {"adaptive-bic", "bic-2021", "ols"}
         The adaptive lasso's knot with the least RSS / σ² + log(n) df, as in CausalDisco; the plain
         lasso's with the least RSS / Var(y) + log(n) df, as in the 2021 study; or no selection.
@@ -86,14 +108,16 @@ def sortnregress(
     Returns
     -------
     Graph
-        A weighted DAG with the data's names.
+        A weighted DAG with the data's names. With `max_lag`, it is a `LaggedGraph`.
     """
     is_named = isinstance(order, str)
     if scores is not None and not (is_named and order == "variance"):
         raise ValueError(f"give order or scores, not both; got order={order!r}")
     rule = order if isinstance(order, str) else "variance"
     with Run(n_threads, progress) as run:
-        moments, names = as_moments(X, run)
+        is_series = as_integer("max_lag", max_lag) != 0
+        moments, names = series_moments(X, max_lag, run) if is_series else as_moments(X, run)
+        regress: Any = _core.lagged_sortnregress if is_series else _core.sortnregress
         if scores is not None:
             scores = per_node("scores", scores, names, moments.n_nodes)
         elif not is_named:
@@ -102,7 +126,7 @@ def sortnregress(
                     "order", as_names("order", order, moments.n_nodes), names, moments.n_nodes
                 )
             )
-        result = _core.sortnregress(
+        result = regress(
             moments,
             run.core(names),
             order=rule.removeprefix("-"),
@@ -114,11 +138,11 @@ def sortnregress(
             full_path=as_flag("full_path", full_path),
             seed=as_seed(seed),
         )
-    graph = wrap(result.graph, names)
+    graph = (wrap_lagged if is_series else wrap)(result.graph, names)
     if not as_flag("full_output", full_output):
         return graph
     return graph, {
-        "order": graph._label(result.order),
+        "order": [names[node] for node in result.order] if names else result.order,
         "screened": result.screened,
         "used_qr": result.used_qr,
     }

@@ -44,8 +44,9 @@ def random_dag(
     edges_per_node : float
         The k of ER-k, which has exactly ``round(k * n_nodes)`` edges. In a scale-free graph, the
         number of old nodes that each new one is joined to.
-    kind : {"er", "sf", "sf-out", "chain"}
-        In "sf" the hubs have many parents, and in "sf-out" many children.
+    kind : {"er", "sf", "sf-out", "chain", "unrolled"}
+        In "sf" the hubs have many parents, and in "sf-out" many children. "unrolled" is 2 to 5
+        steps of a random time series, with about that many edges.
     seed : int, optional
         Gives the same graph on every platform.
     """
