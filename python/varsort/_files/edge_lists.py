@@ -22,6 +22,8 @@ from .._graph.edge_columns import (
     undirected_labels,
 )
 from .._graph.inputs import sort_names
+from .._graph.lagged import LaggedGraph, wrap_lagged
+from .._graph.lagged_inputs import LaggedParts, build_lagged, without_order
 from .._graph.names import NameIndex, Names, list_names, loosely, numbers_meet_text
 from .._graph.parts import build
 from .body import Labels, read_body
@@ -270,15 +272,48 @@ class _Edges:
                 )
         return tuple(codes)
 
+    @property
+    def has_loops(self) -> bool:
+        return bool(((self.ends[0] == self.ends[1]) & (self.weights != 0)).any())
+
+    def take_lags(self, count: int, are_delays: bool) -> NDArray[Any] | None:
+        """An untitled third column of whole numbers holds delays if self-loops show a series."""
+        titled = [column for column in self._others if self._titles[column] in ("delay", "lag")]
+        if titled:
+            column, labels = titled[0], self._others[titled[0]]
+            for code, cell in enumerate(labels.distinct):
+                if not re.fullmatch(r"\s*\d{1,9}([.,]0*)?\s*", str(cell)):
+                    problem = f"has {cell!r}, but a delay is a whole number from 0 on"
+                    self._fail(labels.codes[0] == code, column, problem)
+            delays = [int(re.split("[.,]", str(cell))[0]) for cell in labels.distinct]
+            return np.asarray(np.take(delays, labels.codes[0]))
+        is_whole = self.has_weights and not (self.weights % 1).any() and self.weights.min() >= 0
+        if are_delays and not is_whole:
+            raise ValueError("it has no third column of whole delays")
+        if not are_delays and (self._has_header or not is_whole or not self.has_loops):
+            return None
+        is_loop = self.ends[0] == self.ends[1]
+        if not are_delays and (len(is_loop) == count**2 or (self.weights[is_loop] == 0).any()):
+            self._require_no_zeros(self.weights == 0)
+        lags, self.weights = self.weights.astype(np.int64), np.ones(len(is_loop))
+        return lags
+
+    def _require_no_zeros(self, is_zero: NDArray[Any]) -> None:
+        if is_zero.any():
+            self._fail(
+                is_zero,
+                self._columns["weight"],
+                "has 0, which could be a delay or mean that there is no edge; head that column "
+                "'delay' or 'weight'",
+            )
+
+    def check_lags(self, lags: NDArray[Any], names: Names) -> None:
+        if (is_bad := (self.ends[0] == self.ends[1]) & (self.weights != 0) & (lags == 0)).any():
+            name = names[self.ends[0, np.argmax(is_bad)]]
+            self._fail(is_bad, None, f"has {name!r} cause itself with no delay")
+
     def check_weights(self, names: Names) -> None:
         is_loop = self.ends[0] == self.ends[1]
-        if (is_bad := is_loop & (self.weights != 0)).any():
-            self._fail(
-                is_bad,
-                None,
-                f"has a self-loop at {names[self.ends[0, np.argmax(is_bad)]]!r}, as only a time "
-                "series can",
-            )
         is_zero = (self.weights == 0) & ~is_loop
         if (
             self._has_header
@@ -290,12 +325,7 @@ class _Edges:
         # DREAM lists its true edges with 1, and then the other pairs with 0.
         is_listing = len(is_zero) >= len(names) * (len(names) - 1) or isinstance(names[0], str)
         if self.weights.max() != 1 or not is_listing:
-            self._fail(
-                is_zero,
-                self._columns["weight"],
-                "has 0, which could be a delay or mean that there is no edge; head that column "
-                "'delay' or 'weight'",
-            )
+            self._require_no_zeros(is_zero)
 
     def _lines_in(self, column: int, labels: Labels) -> list[bool]:
         def fail(code: int, problem: str) -> NoReturn:
@@ -343,7 +373,9 @@ def _refuse_data(table: Table) -> None:
                 )
 
 
-def read_edge_list(table: Table, nodes: Names | None, layout: Layout) -> Graph:
+def read_edge_list(
+    table: Table, nodes: Names | None, layout: Layout, are_delays: bool = False
+) -> Graph | LaggedGraph:
     """Return a graph whose nodes have no order. Names are checked against `nodes` if given."""
     if _has_networkx_data(table.sample[0]):
         table = _with_plain_weights(table)
@@ -355,8 +387,17 @@ def read_edge_list(table: Table, nodes: Names | None, layout: Layout) -> Graph:
             raise ValueError(f"row {title.line} could be a title or an edge; {_SAY_HEADER}")
     edges = _Edges(table, has_header, layout.decimal)
     names = edges.names(nodes)
-    edges.check_weights(names)
+    lags = edges.take_lags(len(names), are_delays)
+    if lags is None:
+        edges.check_weights(names)
+    else:
+        edges.check_lags(lags, names)
     undirected, (sources, targets) = edges.undirected(len(names)), edges.ends
+    if lags is not None or edges.has_loops:
+        max_lag = None if lags is None else int(lags.max(initial=0))
+        columns = sources, targets, 0 if lags is None else lags, edges.weights, undirected
+        parts = LaggedParts(build_lagged(len(names), max_lag, columns, names), names)
+        return wrap_lagged(*(parts if names is nodes else without_order(parts)))
     weights = edges.weights if edges.has_weights else None
     # No error needs the file from here on, and the graph needs its memory.
     del edges

@@ -9,11 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from .. import _core
 from .._arguments import as_choice, as_integer
 from .._graph import Graph, wrap
 from .._graph.conventions import CONVENTIONS, shows_marks
 from .._graph.frames import as_frame, is_frame
 from .._graph.inputs import read_parts
+from .._graph.lagged import LaggedGraph, wrap_lagged
+from .._graph.lagged_inputs import arrange_lagged, find_lagged
 from .._graph.names import (
     NameIndex,
     Names,
@@ -28,11 +31,13 @@ from . import containers, tetrad
 from .data import as_layout
 from .edge_lists import is_edge_list, read_edge_list, write_edges
 from .labels import is_number, name_cells, need_quotes, write_rows
+from .lagged_lists import write_lagged_edges
 from .numbers import Layout, read_numbers
 from .paths import PathLike, reading, replacing
 from .table import Table
 from .text import Text
 
+_OF_SERIES = ("tigramite", "causalnex")
 FORMATS = ("edges", "matrix", "tetrad", "graphml", "npy", "npz")
 _FORMAT_BY_SUFFIX = {
     ".csv": "edges",
@@ -44,9 +49,18 @@ _FORMAT_BY_SUFFIX = {
 }
 
 
+def _as_any_graph(value: Any, names: Names | None, convention: str | None) -> Graph | LaggedGraph:
+    """Lags and self-loops show that it is the graph of a time series."""
+    is_cube = isinstance(value, np.ndarray) and value.ndim == 3
+    is_plain = convention in (None, "weights")
+    if is_cube or convention in _OF_SERIES or (is_plain and find_lagged("the graph", value)):
+        return LaggedGraph(value, names, convention=convention)
+    return Graph(value, names, convention=convention)
+
+
 def _read_matrix(
     table: Table, nodes: Names | None, layout: Layout, convention: str | None
-) -> Graph:
+) -> Graph | LaggedGraph:
     top, *rest = table.sample
     n_rows = sum(1 for _ in table.rows(False))
     # A square of numbers tells its own header: that is the row too many, or the one with a corner.
@@ -75,13 +89,22 @@ def _read_matrix(
     if index and columns and (as_numbers(index) is None or as_numbers(columns) is not None):
         values = values[positions_of(columns, index, "the header", "the first column")]
     names = columns or (None if as_numbers(index or ()) is not None else index)
-    return Graph(values, names, convention=convention)
+    return _as_any_graph(values, names, convention)
 
 
-def _read_table(table: Table, nodes: Names | None, layout: Layout, convention: str | None) -> Graph:
-    if is_edge_list(table):
-        return Graph(read_edge_list(table, nodes, layout), convention=convention)
-    return _read_matrix(table, nodes, layout, convention)
+def _read_table(
+    table: Table, nodes: Names | None, layout: Layout, convention: str | None
+) -> Graph | LaggedGraph:
+    if convention == "tcdf":
+        return read_edge_list(table, nodes, layout, are_delays=True)
+    if not is_edge_list(table):
+        return _read_matrix(table, nodes, layout, convention)
+    graph = read_edge_list(table, nodes, layout)
+    if isinstance(graph, Graph):
+        return Graph(graph, convention=convention)
+    if convention not in (None, "weights"):
+        raise ValueError(f"convention={convention!r} is for a matrix, but it lists lagged edges")
+    return graph
 
 
 def _read_text(text: Text, kind: str, nodes: Names | None) -> Any:
@@ -98,7 +121,7 @@ def _read_text(text: Text, kind: str, nodes: Names | None) -> Any:
 
 def _read(
     file: Path, nodes: Names | None, layout: Layout, convention: str | None, key: str | None
-) -> Graph:
+) -> Graph | LaggedGraph:
     value = containers.load(file, key, is_graph=True)
     separator = "," if containers.is_sheet(file) else None
     if containers.is_bnlearn(value):
@@ -115,19 +138,21 @@ def _read(
         if (kind := value.kind()) == "table":
             return _read_table(Table(value, separator), nodes, layout, convention)
         value = _read_text(value, kind, nodes)
-    return Graph(value, convention=convention)
+    return _as_any_graph(value, None, convention)
 
 
-def _counted_from(first: int, graph: Graph) -> Graph:
+def _counted_from(first: int, graph: Graph | LaggedGraph) -> Graph | LaggedGraph:
     """The same graph, with its nodes numbered from 0, and node 0 among them to show it."""
-    core, names, is_ordered = graph._parts
+    core, names, is_ordered = graph._parts if isinstance(graph, Graph) else graph._lagged
     numbers = None if is_ordered else as_numbers(names or ())
     if numbers is None or min(numbers, default=first) < first:
         raise ValueError(
             f"first_node={first} is for a list of edges whose nodes are numbers from {first} on"
         )
-    sources, targets, weights, is_line = core.edge_arrays()
     moved, count = np.array(numbers, np.int64) - first, max(numbers, default=first) + 1 - first
+    if isinstance(core, _core.LaggedGraph):
+        return wrap_lagged(core.relabelled(moved, count), tuple(range(count)), False)
+    sources, targets, weights, is_line = core.edge_arrays()
     renumbered = build(count, moved[sources], moved[targets], weights, None, is_line)
     return wrap(renumbered, tuple(range(count)), False)
 
@@ -141,8 +166,10 @@ def read_graph(
     first_node: int | None = None,
     decimal: str | None = None,
     key: str | None = None,
-) -> Graph:
-    """Read a graph. docs/inputs.md lists the formats.
+) -> Any:
+    """Read a `Graph`, or a `LaggedGraph` if it has lags or self-loops.
+
+    docs/inputs.md lists the formats.
 
     The options after `convention` are needed only where an error names them.
 
@@ -153,7 +180,8 @@ def read_graph(
         The result's nodes, in order; usually the data's columns. They supply the isolated nodes
         that an edge list leaves out, and let an error place an unknown name in the file.
     convention : str, optional
-        Whose matrix it is, as for `Graph`. By default the row is the parent.
+        Whose matrix it is, as for `Graph`. By default the row is the parent. "tcdf" says that the
+        third column of an edge list holds delays.
     header : bool, optional
         Whether a table has a header.
     first_node : {0, 1}, optional
@@ -171,13 +199,21 @@ def read_graph(
     if first_node is not None and as_integer("first_node", first_node) not in (0, 1):
         raise ValueError(f"first_node must be 0 or 1, got {first_node}")
     layout = as_layout(header, None, decimal)
-    convention = None if convention is None else as_choice("convention", convention, CONVENTIONS)
+    convention = (
+        None
+        if convention is None
+        else as_choice("convention", convention, (*CONVENTIONS, *_OF_SERIES, "tcdf"))
+    )
     with reading(path) as file:
         known = names if first_node is None else None
         graph = _read(file, known, layout, convention, key)
         graph = graph if first_node is None else _counted_from(first_node, graph)
         if nodes is None:
             return graph
+        if isinstance(graph, LaggedGraph):
+            return wrap_lagged(
+                arrange_lagged(graph._lagged, "the graph", known, count, "the data"), names
+            )
         return wrap(arrange(graph._parts, "the graph", known, count, "the data"), names)
 
 
@@ -204,7 +240,8 @@ def write_graph(
 
     Parameters
     ----------
-    graph : Graph or any graph input
+    graph : Graph, LaggedGraph or any input for one
+        That of a time series goes in an edge list or in ``.npy``.
     path : str or Path
     format : {"edges", "matrix", "tetrad", "graphml", "npy", "npz"}, optional
         By default an edge list for ``.csv`` and ``.tsv``, Tetrad's text for ``.txt``, and else
@@ -214,6 +251,8 @@ def write_graph(
         undirected edges.
     """
     format, suffix = graph_format(path, format, convention), Path(path).suffix.lower()
+    if (lagged := find_lagged("graph", graph)) is not None:
+        return _write_lagged(wrap_lagged(*lagged), path, format, convention)
     graph = wrap(*read_parts("graph", graph))
     if format in ("matrix", "npy", "npz"):
         matrix = _as_matrix(graph, format, convention)
@@ -238,6 +277,25 @@ def write_graph(
                     write_edges(graph, file, suffix)
                 else:
                     _write_matrix(matrix, graph.names, file, suffix)
+    return None
+
+
+def _write_lagged(graph: LaggedGraph, path: PathLike, format: str, convention: str | None) -> None:
+    is_plain_array = format == "npy" and convention != "causalnex"
+    if not is_plain_array and (format != "edges" or convention is not None):
+        raise ValueError(
+            "the graph of a time series is written as an edge list (.csv, .tsv) or .npy"
+        )
+    if format == "npy" and graph.undirected_edges() and convention != "tigramite":
+        raise ValueError("an array would turn undirected edges into 2-cycles; write an edge list")
+    if format == "npy" and graph.names and not graph._lagged.is_ordered:
+        raise ValueError(".npy holds no names, and these nodes have no order; give them one")
+    with replacing(path) as draft:
+        if format == "npy":
+            np.save(draft, graph.to_numpy(convention))
+            return
+        with draft.open("w", encoding="utf-8", newline="") as file:
+            write_lagged_edges(graph, file, Path(path).suffix.lower())
 
 
 def _as_matrix(graph: Graph, format: str, convention: str | None) -> Any:
