@@ -27,7 +27,7 @@ def method_results(runs: Runs) -> list[Result]:
         by_entrant.setdefault((result.method, result.data), []).append(result)
     means = []
     for (method, data), results in by_entrant.items():
-        scored = [one for one in results if one.shd is not None or one.auprc is not None]
+        scored = [one for one in results if one.is_scored]
         rows = np.array(
             [[getattr(one, metric.name) for metric in AUDITED] for one in scored], float
         )

@@ -21,6 +21,8 @@ _LEAST_LEAD = 0.05
 # A game owes its gain to the units if standardizing takes this much away.
 _UNITS_GAIN = 0.1
 _ONE_SIDED_MARGIN = 1.645
+#: The F1 from which a benchmark counts as solved.
+SOLVED = 0.8
 
 
 def gain_of(lead: float, true_lead: float) -> float | None:
@@ -288,10 +290,21 @@ class Judgement:
             if finding.gain is None and not all(name in sheet.irrelevant for sheet in self.sheets)
         ]
 
+    def needs_no_order(self) -> bool:
+        """Whether these are series without edges at lag 0, which any order solves."""
+        if self.gameability is not None or any(
+            one.judged_by != "summary_f1" for one in self.sheets
+        ):
+            return False
+        scores = self.scores("scale", "raw", WHOLE)
+        return scores is not None and scores.yardsticks.mean_chance >= SOLVED
+
     def gameable(self, has_missing_codes: bool) -> bool | None:
         """Codes for missing values hide a pattern, so data that have them are never cleared."""
         if any(finding.gameable for finding in self.findings.values()):
             return True
+        if self.needs_no_order() and not has_missing_codes:
+            return False
         is_open = any(map(could_matter, self.findings.values()))
         if has_missing_codes or self.too_small or self.unmeasured() or is_open:
             return None

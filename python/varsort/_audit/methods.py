@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from .. import _core
-from .._data import as_moments, with_columns_in_order
-from .._evaluate.data_set import FORMS, DataSet
+from .._data import with_columns_in_order
+from .._evaluate.data_set import FORMS, AnyGraph, DataSet
 from .._evaluate.learners import Learner
 from .._evaluate.metrics import measure
 from .._evaluate.run import evaluate, remarks
@@ -22,18 +22,29 @@ NOTEARS_MOST_NODES = 100
 _SECONDS = 10.0
 SEARCH_MOST_NODES = 200
 _RANKING = "a ranking of the pairs and not a graph, so it has only AUROC and AUPRC"
+_NO_LAGS = "a graph without lags, so it is judged as a summary graph"
+# Without one, DYNOTEARS keeps many tiny weights. The series' usual weights start at 0.3.
+_DYNOTEARS_THRESHOLD = 0.1
 #: The metrics that a method may be judged by, from the one that asks most of its output.
-JUDGES = ("f1", "f1_cpdag", "skeleton_f1", "auprc")
+JUDGES = ("f1", "f1_cpdag", "skeleton_f1", "summary_f1", "auprc")
 
 
-def _judged(result: Result, estimate: _core.Graph) -> Result:
+def _judged(result: Result, estimate: AnyGraph) -> Result:
     # In a matrix, a CPDAG's undirected edges are 2-cycles, which a directed F1 would punish.
-    is_class = not estimate.is_dag() and result.f1_cpdag is not None
+    is_class = result.f1_cpdag is not None and not _instant_part(estimate).is_dag()
     suited = JUDGES[1:] if is_class else JUDGES
     result.judged_by = next((name for name in suited if getattr(result, name) is not None), None)
     if result.shd is None:
-        result.note = result.note or _RANKING
+        result.note = result.note or (_RANKING if result.summary_shd is None else _NO_LAGS)
     return result
+
+
+def _instant_part(estimate: AnyGraph) -> _core.Graph:
+    return estimate if isinstance(estimate, _core.Graph) else estimate.summary("instant")
+
+
+def _plotted(estimate: AnyGraph) -> _core.Graph:
+    return estimate if isinstance(estimate, _core.Graph) else estimate.summary("all")
 
 
 def _names_nodes_by_position(learner: Learner) -> bool:
@@ -41,6 +52,15 @@ def _names_nodes_by_position(learner: Learner) -> bool:
     return bool(options.keys() & {"forbidden", "scores"}) or not isinstance(
         options.get("order", ""), str
     )
+
+
+def _with_moments(data_set: DataSet) -> DataSet:
+    data_set.moments = data_set.new_moments(Run(1))
+    return data_set
+
+
+def notears_for(data_set: DataSet) -> str:
+    return "NOTEARS" if data_set.lags is None else "DYNOTEARS"
 
 
 class Methods:
@@ -70,15 +90,18 @@ class Methods:
             seed=given.seed,
         )
         X = multiplied(given.values("raw", None), factors)
-        return DataSet(X, given.truth, given.names, given.seed, as_moments(X, Run(1))[0])
+        return _with_moments(DataSet(X, given.truth, given.names, given.seed, None, given.lags))
 
     def _shuffled(self) -> DataSet:
         given = self._data_set
         order = np.random.default_rng(given.seed).permutation(given.truth.n_nodes)
         X = with_columns_in_order(given.values("raw", None), order)
         names = given.names and tuple(given.names[node] for node in order)
-        truth = given.truth.relabelled(np.argsort(order))
-        return DataSet(X, truth, names, given.seed, as_moments(X, Run(1))[0])
+        places, lags = np.argsort(order), given.lags
+        lags = lags and lags._replace(truth=lags.truth.relabelled(places, len(places)))
+        return _with_moments(
+            DataSet(X, given.truth.relabelled(places), names, given.seed, None, lags)
+        )
 
     def _add_run(self, name: str, learner: Learner, data_set: DataSet, data: str) -> bool:
         self._run.advance(self._done)
@@ -93,19 +116,20 @@ class Methods:
         result = Result(name, "learner", data, **found.figures, note=note or None)
         self.results.append(_judged(result, found.estimate))
         if data == "raw" and result.shd is not None:
-            self.graphs[name] = found.estimate
+            self.graphs[name] = _plotted(found.estimate)
         return True
 
     def add_notears(self, is_requested: bool | None) -> None:
         options = {"time_limit": None if is_requested else _SECONDS}
+        name = notears_for(self._data_set)
+        if self._data_set.lags is not None:
+            options["w_threshold"] = _DYNOTEARS_THRESHOLD
         for form in FORMS:
             if is_requested is None and self._data_set.truth.n_nodes > NOTEARS_MOST_NODES:
                 note = f"not run by default beyond {NOTEARS_MOST_NODES} nodes"
-                self.results.append(Result("NOTEARS", "learner", form, note=note))
+                self.results.append(Result(name, "learner", form, note=note))
             else:
-                self._add_run(
-                    "NOTEARS", Learner("NOTEARS", "notears", options), self._data_set, form
-                )
+                self._add_run(name, Learner(name, name.lower(), options), self._data_set, form)
 
     def add_search(self) -> None:
         """It shows whether the benchmark can be solved without a game, on any scale."""
@@ -136,8 +160,8 @@ class Methods:
             else:
                 self._add_run(name, learner, changed, data)
 
-    def add_estimate(self, name: str, estimate: _core.Graph) -> None:
-        figures = measure(self._data_set.truth, estimate, AUDITED, self._quiet)
+    def add_estimate(self, name: str, estimate: AnyGraph) -> None:
+        figures = measure(self._data_set.whole_truth, estimate, AUDITED, self._quiet)
         self.results.append(_judged(Result(name, "estimate", "raw", **figures), estimate))
         if figures["shd"] is not None:
-            self.graphs[name] = estimate
+            self.graphs[name] = _plotted(estimate)

@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import __version__, _core
+from .._data import as_data
+from .._evaluate.data_set import DataSet
 from .._evaluate.describe import digest
 from .._evaluate.scores import GAMES
 from .._graph.names import list_names
@@ -44,11 +46,18 @@ class Member:
     #: The ranks of the learned sort's features.
     ranks: NDArray[np.float64] | None = None
 
+    #: A time series keeps its data instead, which are smaller than its lagged correlations.
+    series: tuple[NDArray[np.float64], int, list[int]] | None = None
+
     @classmethod
-    def of(cls, name: str, evidence: Evidence, moments: _core.Moments, run: CoreRun) -> Member:
-        member = cls(name, evidence)
+    def of(cls, name: str, evidence: Evidence, data_set: DataSet, run: CoreRun) -> Member:
+        member, moments, lags = cls(name, evidence), data_set.moments, data_set.lags
+        assert moments is not None
         with suppress(*UNCOMPUTABLE):
-            if evidence.sheet.true is not None:
+            if evidence.sheet.true is not None and lags is not None:
+                values = as_data(data_set.values("raw", 1))[0]
+                member.series = values, lags.max_lag, lags.lengths or []
+            elif evidence.sheet.true is not None:
                 member.correlations = _core.correlations(moments, run)
             if "learned" not in evidence.sheet.notes:
                 member.ranks = _core.feature_ranks(moments, run)
@@ -66,6 +75,9 @@ class Member:
         }
         problem = sheet.problem
         try:
+            if wanted and self.series is not None:
+                moments = _core.moments_of_series(*self.series, run)
+                return sheet.add_plays(moments, wanted.values(), run)
             if wanted and self.correlations is not None:
                 deviations = np.array(facts["standard_deviations"])
                 deviations /= deviations.max()
@@ -168,6 +180,13 @@ def _on_members(members: list[Member], pooled: list[Member], failures: dict[str,
             f"Some columns are discrete in {list_names(discrete, 4)}. If they hold categories, "
             "every score but entropy depends on how those are coded."
         )
+    by_remark: dict[str, list[str]] = {}
+    for one in pooled:
+        for remark in one.evidence.screening.on_rows():
+            by_remark.setdefault(remark, []).append(one.name)
+    sentences += [
+        f"{remark} This concerns {list_names(names, 4)}." for remark, names in by_remark.items()
+    ]
     n_graphs = len({member.evidence.sheet.seed for member in pooled})
     if len(pooled) > 1 and len(set(_groups(pooled))) == 1:
         sentences.append("All the data sets are the same, so they count as one.")

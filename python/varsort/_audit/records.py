@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._evaluate.metrics import metrics_in
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 LEVEL = 0.05
 #: A game matters if it closes this much of the gap from a random order to the true one.
 LEAST_GAIN = 0.25
@@ -15,6 +15,13 @@ AUDITED = metrics_in("audit")
 EMPTY, RANDOM, TRUE = "empty graph", "random order", "true order"
 SEARCH = "order search"
 PRUNED = ", pruned"
+#: The SHD that goes with each F1 that games are judged by.
+DISTANCES = {
+    "f1": "shd",
+    "f1_cpdag": "shd_cpdag",
+    "skeleton_f1": "shd",
+    "summary_f1": "summary_shd",
+}
 
 
 @dataclass
@@ -80,6 +87,10 @@ class Result(_Scored):
     note: str | None = None
     #: For a learner or an estimate, the metric that suits its output.
     judged_by: str | None = None
+
+    @property
+    def is_scored(self) -> bool:
+        return any(figure is not None for figure in (self.shd, self.auprc, self.summary_shd))
 
 
 @dataclass
@@ -165,6 +176,10 @@ class AuditRecord(Record):
     explained: float | None = None
     discrete_columns: list[str] | None = None
     missing_codes: list[float] | None = None
+    is_autocorrelated: bool | None = None
+    # For a time series.
+    max_lag: int | None = None
+    sortability_by_lag: dict[str, dict[str, float | None]] | None = None
 
 
 @dataclass(repr=False, kw_only=True)

@@ -11,19 +11,19 @@ import numpy as np
 
 from .. import __version__, _core
 from .._evaluate.checks import check_nodes, check_options
-from .._evaluate.data_set import DataSet
+from .._evaluate.data_set import AnyGraph, DataSet
 from .._evaluate.learners import LEARNERS, Learner, as_learner, is_learner, labelled
-from .._evaluate.scores import SCORES
+from .._evaluate.scores import SCORES, TESTED
 from .._evaluate.sources import given_pair
 from .._graph import edge_pairs
 from .._graph.inputs import read_parts
-from .._graph.names import Names
+from .._graph.lagged_inputs import arrange_lagged, read_lagged
 from .._graph.parts import arrange
 from .._metrics import without_self_scores
 from .._run import CoreRun, Run
 from .baselines import baseline_results
 from .judge import Judgement, reversals
-from .methods import NOTEARS_MOST_NODES, Methods
+from .methods import NOTEARS_MOST_NODES, Methods, notears_for
 from .records import EMPTY, FORMAT_VERSION, LEVEL, RANDOM, SEARCH, TRUE, AuditRecord, Result
 from .screening import Screening, screen
 from .sheet import UNCOMPUTABLE, WHOLE, Sheet
@@ -57,7 +57,8 @@ def as_entrants(learners: Any) -> dict[str, Any]:
     }
 
 
-def _as_estimate(name: str, given: Any, names: Names | None, count: int) -> _core.Graph:
+def _as_estimate(name: str, given: Any, data_set: DataSet) -> AnyGraph:
+    who, names, count = f"the estimate {name!r}", data_set.names, data_set.truth.n_nodes
     if isinstance(given, (str, os.PathLike)):
         from .._files.graphs import read_graph
 
@@ -65,8 +66,9 @@ def _as_estimate(name: str, given: Any, names: Names | None, count: int) -> _cor
             raise ValueError(
                 f"{given!r} is neither a file nor one of {', '.join(map(repr, LEARNERS))}"
             )
-        return read_graph(given, nodes=names or count)._parts.core
-    who = f"the estimate {name!r}"
+        given = read_graph(given, nodes=names or count)
+    if data_set.lags is not None:
+        return arrange_lagged(read_lagged(who, given), who, names, count, "X")
     return arrange(read_parts(who, without_self_scores(given)), who, names, count, "X")
 
 
@@ -91,8 +93,25 @@ class Evidence:
     facts: dict[str, Any]
 
 
+def _by_lag(
+    moments: _core.Moments, truth: _core.LaggedGraph, run: CoreRun
+) -> dict[str, dict[str, float | None]] | None:
+    def sortability(name: str, lags: str) -> float | None:
+        with suppress(*UNCOMPUTABLE):
+            return TESTED[name].sortability(moments, truth, "ancestors", run, lags)
+        return None
+
+    if truth.max_lag is None:
+        return None
+    return {
+        name: {lags: sortability(name, lags) for lags in ("instant", "lagged", "all")}
+        for name in TESTED
+    }
+
+
 def _facts(data_set: DataSet, moments: _core.Moments, sheet: Sheet, run: CoreRun) -> dict[str, Any]:
     truth, directed = data_set.truth, sheet.directed._parts.core
+    ordered = sheet.truth._parts.core
     interval = bounds = cev = r2 = None
     if "scale" not in sheet.notes:
         options = _core.ResamplingOptions(
@@ -107,7 +126,7 @@ def _facts(data_set: DataSet, moments: _core.Moments, sheet: Sheet, run: CoreRun
             if not _core.is_standardized(moments):
                 bounds = _core.varsortability_bounds(moments, directed, sheet.measure, run)
     with suppress(*UNCOMPUTABLE):
-        cev = SCORES["cev"].sortability(moments, truth, sheet.measure, run)
+        cev = SCORES["cev"].sortability(moments, data_set.whole_truth, sheet.measure, run)
     with suppress(*UNCOMPUTABLE):
         r2 = _core.node_scores(moments, "r2", None, run).tolist()
     return {
@@ -117,14 +136,16 @@ def _facts(data_set: DataSet, moments: _core.Moments, sheet: Sheet, run: CoreRun
         "measure": sheet.measure,
         "n_samples": moments.n_samples,
         "n_nodes": truth.n_nodes,
-        "n_edges": truth.n_edges,
+        "n_edges": data_set.whole_truth.n_edges,
         "is_standardized": _core.is_standardized(moments),
         "names": list(map(str, data_set.names or range(truth.n_nodes))),
-        "causal_order": truth.causal_order() if truth.is_dag() else None,
+        "causal_order": ordered.causal_order() if ordered.is_dag() else None,
         "standard_deviations": moments.standard_deviations().tolist(),
         "r2_scores": r2,
         "true_edges": edge_pairs(truth),
         "seed": data_set.seed,
+        "max_lag": data_set.lags and data_set.lags.max_lag,
+        "sortability_by_lag": data_set.lags and _by_lag(moments, data_set.lags.truth, run),
     }
 
 
@@ -135,10 +156,11 @@ def gather(
     notears: bool | None,
     seeds: tuple[int, int],
     run: Run,
-) -> tuple[Evidence, _core.Moments]:
+    max_lag: int | None = None,
+) -> tuple[Evidence, DataSet]:
     """The first of `seeds` is for the learners, and the second for the tests."""
-    data_set, moments = given_pair(X, graph, seeds[0], run)
-    truth, names, count = data_set.truth, data_set.names, moments.n_nodes
+    data_set, moments = given_pair(X, graph, seeds[0], run, max_lag)
+    names, count = data_set.names, moments.n_nodes
     if moments.n_samples is None:
         raise ValueError("an audit needs the sample size: give n_samples with the covariance")
     learners, estimates = {}, {}
@@ -147,14 +169,14 @@ def gather(
             check_nodes(entrant, names, count)
             learners[name] = entrant
         else:
-            estimates[name] = _as_estimate(name, entrant, names, count)
-    has_notears = notears is not False and "NOTEARS" not in entrants
+            estimates[name] = _as_estimate(name, entrant, data_set)
+    has_notears = notears is not False and notears_for(data_set) not in entrants
     # Of the progress, the share that the games take.
     share = 0.3 if learners or notears or (has_notears and count <= NOTEARS_MOST_NODES) else 1.0
 
     quiet = run.core(names, 0, 0)
-    screening = screen(moments, truth, names, seeds[1], quiet)
-    sheet = Sheet(truth, names, seeds[1], quiet)
+    screening = screen(moments, data_set, seeds[1], quiet)
+    sheet = Sheet(data_set, seeds[1], quiet)
     sheet.add_sortings(moments, bool(screening.discrete_columns), run, 0.3 * share)
     sheet.add_yardsticks(moments, run, 0.3 * share, 0.65 * share)
     sheet.add_plays(
@@ -163,7 +185,7 @@ def gather(
     facts = _facts(data_set, moments, sheet, quiet)
 
     methods = Methods(data_set, sheet, run, share, 1 + 2 * has_notears + 4 * len(learners))
-    if SEARCH not in entrants:
+    if SEARCH not in entrants and data_set.lags is None:
         methods.add_search()
     if has_notears:
         methods.add_notears(notears)
@@ -174,7 +196,7 @@ def gather(
             methods.add_estimate(name, estimates[name])
     facts["estimated_edges"] = {name: edge_pairs(found) for name, found in methods.graphs.items()}
     notes = list(getattr(X, "attrs", {}).get("notes", ()))
-    return Evidence(sheet, screening, methods.results, list(entrants), notes, facts), moments
+    return Evidence(sheet, screening, methods.results, list(entrants), notes, facts), data_set
 
 
 def _plotted_games(judgement: Judgement) -> dict[str, list[list[int]]]:
@@ -212,6 +234,7 @@ def conclude(evidence: Evidence) -> AuditRecord:
         truth_fits=screening.truth_fits,
         transpose_fits=screening.transpose_fits,
         explained=screening.explained,
+        is_autocorrelated=screening.is_autocorrelated,
         discrete_columns=screening.discrete_columns,
         missing_codes=list(screening.missing_codes),
     )
@@ -223,5 +246,5 @@ def conclude(evidence: Evidence) -> AuditRecord:
         record.verdict = on_benchmark(record, judgement, bool(screening.missing_codes))
         record.verdict += screening.on_columns()
         record.verdict += [on_method(record, name) for name in evidence.own_methods]
-    record.verdict += on_data_set(record, evidence.sheet) + evidence.notes
+    record.verdict += screening.on_rows() + on_data_set(record, evidence.sheet) + evidence.notes
     return record

@@ -55,7 +55,7 @@ def _card(sheet: Sheet, form: str) -> str:
 def play_games(data_set: DataSet, moments: _core.Moments) -> dict[str, str]:
     """A card for each form of the data, or none if regression fails on them."""
     run, is_discrete = Run(1), False
-    sheet = Sheet(data_set.truth, None, data_set.seed, run.core(), is_brief=True)
+    sheet = Sheet(data_set, data_set.seed, run.core(), is_brief=True)
     with suppress(*UNCOMPUTABLE):
         is_discrete = any(one.is_discrete for one in _core.profile_columns(moments, run.core()))
     sheet.add_yardsticks(moments, run, 0, 1)

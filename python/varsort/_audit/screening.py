@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from .. import _core
-from .._graph.names import Names, list_names
+from .._evaluate.data_set import DataSet
+from .._graph.names import list_names
 from .._run import CoreRun
 from .sheet import UNCOMPUTABLE
 
@@ -18,6 +19,8 @@ _LEAST_EXPLAINED, _LEAST_LEAD = 2 / 3, 0.35
 # Twice the log-likelihood ratio that it takes to prefer the transpose.
 _LEAST_EVIDENCE = 30
 _LEAST_DEPENDENCE = 0.1
+# Rows are plainly autocorrelated if this share of the columns is, by this much.
+_LEAST_AUTOCORRELATED_SHARE, _LEAST_AUTOCORRELATION = 0.1, 0.2
 
 
 @dataclass
@@ -29,6 +32,23 @@ class Screening:
     discrete_columns: list[str] = field(default_factory=list)
     #: For each value, the number of its cells in each column.
     missing_codes: dict[float, dict[str, int]] = field(default_factory=dict)
+    is_autocorrelated: bool | None = None
+    is_series: bool = False
+    lacks_self_lags: bool = False
+
+    def on_rows(self) -> list[str]:
+        if self.is_autocorrelated and not self.is_series:
+            return [
+                "The rows are autocorrelated, as in a time series or in sorted data, and the graph "
+                "has no lags. Regression and the intervals here take the rows to be independent. "
+                "For a time series, give a lagged graph or max_lag (--max-lag)."
+            ]
+        if self.lacks_self_lags:
+            return [
+                "The graph has nodes that cause themselves, as only a time series can, but their "
+                "columns show no autocorrelation. Check that the rows are in the order of time."
+            ]
+        return []
 
     def on_fit(self) -> str:
         words = "The graph fits the data badly"
@@ -93,10 +113,21 @@ def _check_fit(
         found.transpose_explained = max(fit.transposed, 0) / most
 
 
-def screen(
-    moments: _core.Moments, truth: _core.Graph, names: Names | None, seed: int, run: CoreRun
-) -> Screening:
-    found = Screening()
+def _check_rows(found: Screening, moments: _core.Moments, data_set: DataSet, run: CoreRun) -> None:
+    sizes, error = abs(_core.autocorrelations(moments, run)), (moments.n_samples or 1) ** -0.5
+    is_plain = sizes >= max(_LEAST_AUTOCORRELATION, 4 * error)
+    found.is_autocorrelated = bool(is_plain.mean() >= _LEAST_AUTOCORRELATED_SHARE)
+    if data_set.lags is not None:
+        sources, targets, lags, _, _ = data_set.lags.truth.edge_arrays()
+        looped = sources[(sources == targets) & (lags == 1)]
+        found.lacks_self_lags = len(looped) > 2 and bool((sizes[looped] < 2 * error).mean() > 0.8)
+
+
+def screen(moments: _core.Moments, data_set: DataSet, seed: int, run: CoreRun) -> Screening:
+    found = Screening(is_series=data_set.lags is not None)
+    truth, names = data_set.truth, data_set.names
+    with suppress(*UNCOMPUTABLE):
+        _check_rows(found, moments, data_set, run)
     with suppress(*UNCOMPUTABLE):
         for node, column in enumerate(_core.profile_columns(moments, run)):
             if column.is_discrete:
@@ -105,6 +136,7 @@ def screen(
                 cells = found.missing_codes.setdefault(code, {})
                 cells[str(names[node] if names else node)] = column.n_missing
     with suppress(*UNCOMPUTABLE):
-        if truth.n_edges:
+        # A series that is sampled slowly shows its lagged edges at lag 0, so any fit may be poor.
+        if truth.n_edges and data_set.lags is None:
             _check_fit(found, moments, truth, seed, run)
     return found

@@ -11,13 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from .._evaluate.data_set import DataSet
 from .._evaluate.describe import digest
 from .._evaluate.metrics import complete, measure
 from .._evaluate.scores import GAMES, TESTED
 from .._graph import Graph, edge_pairs, wrap
-from .._graph.names import Names
+from .._graph.lagged import wrap_lagged
+from .._graph.lagged_inputs import as_summary
 from .._run import CoreRun, Run
-from .._sortability import ordered_part
+from .._sortability import measure_of_series, ordered_part
 from .records import AUDITED
 
 #: Games are pruned as NOTEARS and GOLEM are.
@@ -63,24 +65,37 @@ def _as_row(figures: dict[str, Any]) -> NDArray[np.float64]:
     return np.array(list(figures.values()), float)
 
 
+def _ordering_of(truth: _core.LaggedGraph) -> tuple[_core.Graph, str]:
+    """An order can only direct edges at lag 0, but without true ones these may fake the summary."""
+    if truth.max_lag is None:
+        summary = truth.summary("all")
+        return summary, "skeleton_f1" if summary.n_undirected else "f1"
+    instant = truth.summary("instant")
+    if instant.n_edges == 0:
+        return truth.summary("all"), "summary_f1"
+    return instant, "f1_cpdag" if instant.n_undirected else "f1"
+
+
 class Sheet:
     """It holds no data, so a suite can keep them all, and send them between processes.
 
     A brief one has the plays alone, with few yardsticks, and without tests, SID or edges.
     """
 
-    def __init__(
-        self,
-        truth: _core.Graph,
-        names: Names | None,
-        seed: int,
-        run: CoreRun,
-        is_brief: bool = False,
-    ) -> None:
-        self.truth, self.names, self._is_brief = wrap(truth), names, is_brief
+    def __init__(self, data_set: DataSet, seed: int, run: CoreRun, is_brief: bool = False) -> None:
+        truth, lags = data_set.truth, data_set.lags
+        self.names, self._is_brief = data_set.names, is_brief
         directed, self.measure = ordered_part(truth, run)
+        #: What sortability counts.
         self.directed = wrap(directed)
         self.judged_by = "f1_cpdag" if truth.n_undirected else "f1"
+        self.lagged = None if lags is None else wrap_lagged(lags.truth)
+        if lags is not None:
+            self.measure = measure_of_series(self.measure)
+            truth, self.judged_by = _ordering_of(lags.truth)
+        #: The graph whose order the games try to find, and its directed edges.
+        self.truth = wrap(truth)
+        self._arrows = self.directed if lags is None else wrap(ordered_part(truth, run)[0])
         sources, targets, _, is_line = truth.edge_arrays()
         # Data sets that share a graph share their chance draws, and so count once in a pooled test.
         self.seed = int(
@@ -96,16 +111,16 @@ class Sheet:
         self.irrelevant: set[str] = set()
         #: For the findings that mean nothing on Gaussian data, the p-value of their being so.
         self.p_gaussian: dict[str, float] = {}
-        self.empty = _as_row(
-            measure(truth, Graph.from_edges([], truth.n_nodes)._parts.core, AUDITED, run)
-        )
+        nothing = Graph.from_edges([], truth.n_nodes)._parts
+        empty = nothing.core if lags is None else as_summary(nothing).core
+        self.empty = _as_row(measure(data_set.whole_truth, empty, AUDITED, run))
         #: The figures of each random and each true order, or else why regression fails.
         self.random: NDArray[np.float64] | None = None
         self.true: NDArray[np.float64] | None = None
         self.problem: str | None = None
 
     def why_unordered(self) -> str | None:
-        directed = self.directed._parts.core
+        directed = self._arrows._parts.core
         if self.truth.n_edges and not directed.n_edges:
             return "every true edge is undirected, so there is no causal order"
         pairs = set(map(tuple, edge_pairs(directed))) if self.measure == "edges" else None
@@ -118,14 +133,16 @@ class Sheet:
         sorting: Sorting,
         test: Callable[[_core.Graph, _core.ResamplingOptions], _core.PermutationTest],
     ) -> None:
-        def trend(measure: str, n_draws: int) -> Trend:
+        def trend(graph: Graph, measure: str, n_draws: int) -> Trend:
             options = _core.ResamplingOptions(measure=measure, n_draws=n_draws, seed=self.seed)
-            found = test(self.directed._parts.core, options)
+            found = test(graph._parts.core, options)
             return Trend(found.sortability, found.by_chance)
 
-        sorting.along_paths = trend(self.measure, 999)
+        sorting.along_paths = trend(self.directed, self.measure, 999)
         # On a small graph, even a perfect order has a p-value near the corrected level.
-        sorting.along_edges = trend("edges", 3999 if self.truth.n_nodes <= 20 else 999)
+        sorting.along_edges = trend(
+            self._arrows, "edges", 3999 if self.truth.n_nodes <= 20 else 999
+        )
 
     def _test_normality(self, moments: _core.Moments, run: Run) -> None:
         with suppress(*UNCOMPUTABLE):
@@ -189,7 +206,12 @@ class Sheet:
         truth, plays = self.truth._parts.core, list[Play | str]()
         try:
             found = _core.play_orders(
-                moments, truth, np.array(orders), THRESHOLD, not self._is_brief, run
+                moments,
+                truth if self.lagged is None else self.lagged._lagged.core,
+                np.array(orders),
+                THRESHOLD,
+                not self._is_brief,
+                run,
             )
         except UNCOMPUTABLE as error:
             return [str(error)] * len(orders)
@@ -198,7 +220,10 @@ class Sheet:
                 plays.append(one)
                 continue
             rows = [
-                complete(compared, truth, graph, AUDITED, run).values() for graph, compared in one
+                complete(compared, truth, graph, AUDITED, run).values()
+                if self.lagged is None
+                else map(compared.get, COLUMNS)
+                for graph, compared in one
             ]
             figures = np.array(list(map(list, rows)), float)
             graphs = (

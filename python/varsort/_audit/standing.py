@@ -15,7 +15,7 @@ _TRIALS = {
     "reversed": ("the scale", "with the scale reversed"),
     "shuffled": ("the column order", "with the columns shuffled"),
 }
-_TWINS = {"NOTEARS": "notears", SEARCH: "order_search"}
+_TWINS = {"NOTEARS": "notears", "DYNOTEARS": "dynotears", SEARCH: "order_search"}
 _LEANINGS = {"reversed": "scale", "shuffled": "column order"}
 
 
@@ -113,7 +113,7 @@ def _outcome(ours: float, theirs: float, contrast: Contrast | None) -> str:
 def on_method(record: Record, method: str, contrasts: list[Contrast] | None = None) -> str:
     runs, metric, parts = runs_of(record, method), judge_of(record, method), []
     if metric is None:
-        has_failed = all(one.shd is None and one.auprc is None for one in runs.values())
+        has_failed = not any(one.is_scored for one in runs.values())
         return f"{method} failed." if has_failed else f"{method} has no F1 against this truth."
     title = METRICS[metric].title
     for form in filter(runs.__contains__, FORMS):

@@ -4,8 +4,19 @@ from __future__ import annotations
 
 from .._evaluate.metrics import METRICS
 from .._evaluate.scores import GAMES
-from .judge import Judgement, could_matter, follows_edges
-from .records import EMPTY, LEAST_GAIN, PRUNED, RANDOM, SEARCH, TRUE, AuditRecord, Finding, Record
+from .judge import SOLVED, Judgement, could_matter, follows_edges
+from .records import (
+    DISTANCES,
+    EMPTY,
+    LEAST_GAIN,
+    PRUNED,
+    RANDOM,
+    SEARCH,
+    TRUE,
+    AuditRecord,
+    Finding,
+    Record,
+)
 from .sheet import Sheet
 from .standing import count
 
@@ -15,7 +26,6 @@ _MENDABLE = {
     "coding": "the levels",
     "column order": "the column order",
 }
-_SOLVED = 0.8
 _GAP = "of the gap from a random order to the true one"
 
 
@@ -79,6 +89,11 @@ def _headline(record: Record, judgement: Judgement, has_missing_codes: bool) -> 
     best = judgement.best["raw"][0]
     if record.gameable is None or best is None:
         return f"Cannot tell. {_why_unclear(judgement, has_missing_codes)}"
+    if judgement.needs_no_order():
+        return (
+            "Not gameable by sorting: time directs every true edge, and lagged regression finds "
+            "them as well in a random order as in the true one."
+        )
     if not record.gameable:
         return (
             f"Not gameable by any game that varsort knows (gameability {record.gameability:.2f}): "
@@ -99,7 +114,7 @@ def _on_bar(record: Record) -> list[str]:
     if (best := record.best_game) is None:
         return []
     metric, suffix = record.judged_by, PRUNED if best.method.endswith(PRUNED) else ""
-    distance = "shd" if metric == "f1" else "shd_cpdag"
+    distance = DISTANCES[metric]
     chance, true = (getattr(record.result(one + suffix), metric) for one in (RANDOM, TRUE))
     shd, of_empty = getattr(best, distance), getattr(record.result(EMPTY), distance)
     words = (
@@ -122,13 +137,11 @@ def _on_bar(record: Record) -> list[str]:
 
 def _on_search(record: Record) -> list[str]:
     """Data seldom show every direction, so a search is judged by its equivalence class."""
-    found = record.result(SEARCH).f1_cpdag
+    found = next((one.f1_cpdag for one in record.results if one.method == SEARCH), None)
     if found is None or record.best_game is None:
         return []
     outcome = (
-        "It can be solved without games"
-        if found >= _SOLVED
-        else "A linear search does not solve it"
+        "It can be solved without games" if found >= SOLVED else "A linear search does not solve it"
     )
     return [f"{outcome}: a search over orders finds the equivalence class with F1 {found:.2f}."]
 
@@ -188,6 +201,15 @@ def on_benchmark(record: Record, judgement: Judgement, has_missing_codes: bool) 
     return sentences
 
 
+def _on_series(record: AuditRecord, is_summary: bool) -> str:
+    words = f"This is a time series, so the games also regress on lags up to {record.max_lag}."
+    if is_summary:
+        return f"{words} The truth gives no lags, so graphs are compared as summary graphs."
+    if record.judged_by == "summary_f1":
+        return f"{words} The truth has no edge at lag 0, so games are judged by the summary graph."
+    return words
+
+
 def on_data_set(record: AuditRecord, sheet: Sheet) -> list[str]:
     if record.varsortability is None:
         return []
@@ -199,7 +221,9 @@ def on_data_set(record: AuditRecord, sheet: Sheet) -> list[str]:
             "The data look standardized, but the last digits of their variances still follow the "
             "causal order, as after dividing by the deviation plus a small constant."
         )
-    if sheet.judged_by != "f1":
+    if sheet.lagged is not None:
+        sentences.append(_on_series(record, sheet.lagged.max_lag is None))
+    elif sheet.judged_by != "f1":
         sentences.append(
             "The truth has undirected edges, so sortability counts only its directed ones, and "
             "graphs are compared by equivalence class."

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from .._arguments import as_integer
 from .._graph.arrays import per_node
 from .._graph.names import Names, as_names, locate_nodes
 from .._learners.adapters import parameters_of
@@ -28,11 +29,14 @@ def blaming(learner: Learner) -> Iterator[None]:
 def _check_own(learner: Learner) -> None:
     if learner.options.keys() & {"full_output", "progress"}:
         raise ValueError("full_output and progress cannot be set here")
+    if as_integer("max_lag", learner.options.get("max_lag", 0)) < 0:
+        raise ValueError(f"max_lag must be at least 0, got {learner.options['max_lag']}")
     # A run on a few rows checks every value, except those that depend on the nodes.
     general = {
         name: value
         for name, value in learner.options.items()
-        if name not in ("forbidden", "scores") and (name != "order" or isinstance(value, str))
+        if name not in ("forbidden", "scores", "max_lag")
+        and (name != "order" or isinstance(value, str))
     }
     rows = np.array([[0, 0], [0, 1], [1, 1], [1, 1], [0, 0.0]])
     error = learn(Learner(learner.label, learner.source, general), rows, 0, {}).error
@@ -51,7 +55,9 @@ def _check_signature(learner: Learner) -> None:
         signature = inspect.signature(target)
     except ValueError:  # A compiled function may have none.
         return
-    given = {name: 0 for name in ("seed", "n_threads") if name in learner.open_parameters}
+    given = {
+        name: 0 for name in ("seed", "n_threads", "max_lag") if name in learner.open_parameters
+    }
     signature.bind(*arguments, **given | learner.options)
 
 
@@ -78,7 +84,8 @@ def check_nodes(learner: Learner, names: Names | None, count: int) -> None:
     """Check those options of one of our learners that name nodes."""
     options = learner.options if learner.is_own else {}
     with blaming(learner):
-        forbidden_pairs(options.get("forbidden"), names, count)
+        if learner.source != "dynotears":
+            forbidden_pairs(options.get("forbidden"), names, count)
         if options.get("scores") is not None:
             per_node("scores", options["scores"], names, count)
         if not isinstance(options.get("order", ""), str):

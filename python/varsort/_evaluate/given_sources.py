@@ -113,7 +113,8 @@ def _digest_of_pair(source: SuiteSource) -> str:
     except (ValueError, TypeError):
         return "unreadable"  # Its rows will give the reason.
     parts = [describe(values), data_set.names, getattr(X, "n_samples", None)]
-    return digest(f"{parts} {describe(list(data_set.truth.edge_arrays()))}", 8)
+    lengths = "" if data_set.lags is None else f" {data_set.lags[1:]}"
+    return digest(f"{parts} {describe(list(data_set.whole_truth.edge_arrays()))}{lengths}", 8)
 
 
 class GivenData(Source):

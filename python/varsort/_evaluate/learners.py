@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 from .._graph import Graph
 from .._learners import adapters
 from .._learners.continuous import GolemOptions, NotearsOptions, golem, notears
+from .._learners.dynotears import DynotearsOptions, dynotears
 from .._learners.estimators import is_estimator
 from .._learners.greedy_search import GreedySearchOptions, greedy_search
 from .._learners.order_search import OrderSearchOptions, order_search
-from .._learners.sortnregress import SortnregressOptions, empty_graph, sortnregress
+from .._learners.sortnregress import AllSortnregressOptions, empty_graph, sortnregress
 from .describe import brief, describe
 
 
@@ -38,7 +39,7 @@ LEARNERS = {
     "sortnregress": Entry(
         sortnregress,
         "sort the nodes, and regress each on those before it",
-        SortnregressOptions,
+        AllSortnregressOptions,
         "--order r2",
     ),
     "random": Entry(partial(sortnregress, order="random"), "sortnregress in a random order"),
@@ -48,6 +49,9 @@ LEARNERS = {
         "minimise a loss subject to acyclicity",
         NotearsOptions,
         "--lambda1 0 --standardize",
+    ),
+    "dynotears": Entry(
+        dynotears, "NOTEARS for time series", DynotearsOptions, "--max-lag 2 --w-threshold 0.1"
     ),
     "golem": Entry(
         golem,

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from .. import _core
 from .._graph import Graph, edge_pairs
+from .._lagged_metrics import compare_series
 from .._metrics import compared
 from .._run import CoreRun
+from .data_set import AnyGraph
 
 
 class Metric(NamedTuple):
@@ -18,7 +20,7 @@ class Metric(NamedTuple):
     name: str
     title: str
     #: Where else it shows. "audit": each result. "details": an audit's full table. "terminal": a
-    #: sweep's printed table. "plot": plots, by default.
+    #: sweep's printed table. "plot": plots, by default. "series": only time series have it.
     places: tuple[str, ...] = ()
     #: A count, where less is better. Otherwise it is a share, and more is better unless it is a p.
     is_count: bool = False
@@ -77,6 +79,10 @@ _ROWS = [
     Metric("f1_cpdag", "F1 of CPDAG", ("audit",)),
     Metric("auroc", "AUROC", ("audit",)),
     Metric("auprc", "AUPRC", ("audit",)),
+    Metric("summary_shd", "Summary SHD", ("audit", "series"), is_count=True),
+    Metric("summary_f1", "Summary F1", ("audit", "series")),
+    Metric("lag0_shd", "SHD at lag 0", ("series",), is_count=True),
+    Metric("lag0_f1", "F1 at lag 0", ("series",)),
     Metric("precision_cpdag", "Precision of CPDAG"),
     Metric("recall_cpdag", "Recall of CPDAG"),
     Metric("parent_aid", "Parent AID", is_count=True),
@@ -108,12 +114,23 @@ def metrics_in(place: str) -> list[Metric]:
 
 
 def measure(
-    truth: _core.Graph,
-    estimate: _core.Graph,
+    truth: AnyGraph,
+    estimate: AnyGraph,
     metrics: Collection[Metric],
     run: CoreRun,
     threshold: float | None = None,
 ) -> dict[str, Any]:
+    if isinstance(truth, _core.LaggedGraph):
+        assert isinstance(estimate, _core.LaggedGraph)
+        found = compare_series(truth, estimate, threshold, run)
+        parts = {"summary": found.summary, "lag0": found.by_lag[0] if found.by_lag else None}
+        figures = vars(found) | {
+            f"{prefix}_{name}": getattr(part, name, None)
+            for prefix, part in parts.items()
+            for name in ("shd", "f1")
+        }
+        return {metric.name: figures.get(metric.name) for metric in metrics}
+    assert isinstance(estimate, _core.Graph)
     figures, graph = compared(truth, estimate, threshold, run)
     if graph is None:
         return {metric.name: figures.get(metric.name) for metric in metrics}
@@ -129,8 +146,7 @@ def complete(
 ) -> dict[str, Any]:
     """Take each metric from the core's comparison, or else compute it."""
     figures = {metric.name: found.get(metric.name) for metric in metrics}
-    if None in figures.values():
-        for metric in metrics:
-            if figures[metric.name] is None and metric.compute is not None:
-                figures[metric.name] = metric.compute(truth, estimate, run)
+    for metric in metrics:
+        if metric.compute is not None and figures[metric.name] is None:
+            figures[metric.name] = metric.compute(truth, estimate, run)
     return figures

@@ -16,14 +16,16 @@ import numpy as np
 
 from .. import _core
 from .._ambient import TRIAL, Trial
-from .._data import Covariance, as_data
+from .._data import Covariance, are_several, as_data
+from .._data.series import unstack
 from .._graph import Graph
 from .._graph.inputs import read_parts
+from .._graph.lagged_inputs import arrange_lagged, read_lagged
 from .._graph.names import Names
 from .._graph.parts import arrange
 from .._learners.estimators import fit_estimator, is_estimator, unwrap
 from .._metrics import without_self_scores
-from .data_set import DataSet
+from .data_set import AnyGraph, DataSet
 from .learners import Learner
 from .metrics import Metric, measure
 
@@ -43,7 +45,7 @@ class Outcome(NamedTuple):
 
 class Evaluation(NamedTuple):
     #: In the order of the columns. None after an error.
-    estimate: _core.Graph | None
+    estimate: AnyGraph | None
     figures: dict[str, Any]
     error: BaseException | None = None
     warning: Warning | None = None
@@ -80,6 +82,8 @@ def _seeded_torch(seed: int) -> Iterator[None]:
 
 def _private_copy(learner: Learner, X: Any) -> Any:
     """Some learners work in place. Other packages' take arrays, and a function what was given."""
+    if isinstance(X, list) and are_several(X):
+        return [_private_copy(learner, one) for one in X]
     if learner.entry is not None or is_estimator(learner.target):
         if isinstance(X, Covariance):
             raise TypeError("this learner needs the data, and got only their covariance")
@@ -92,8 +96,9 @@ def _arguments(learner: Learner, seed: int, run_options: Mapping[str, Any]) -> d
     offered = {"seed": seed, **run_options}
     if not learner.is_own:
         offered = {"seed": seed}
-        if run_options.get("n_threads"):
-            offered["n_threads"] = run_options["n_threads"]
+        offered |= {
+            name: run_options[name] for name in ("n_threads", "max_lag") if run_options.get(name)
+        }
         if parameters.get("random_state", 0) is None:
             offered["random_state"] = seed
     options = learner.options if learner.is_own else copy.deepcopy(learner.options)
@@ -144,6 +149,25 @@ def as_estimate(result: Any, names: Names | None, count: int) -> _core.Graph:
     return arrange(parts, "the estimate", None if parts.names is None else names, count, "X")
 
 
+def as_lagged_estimate(result: Any, names: Names | None, count: int) -> _core.LaggedGraph:
+    """For a time series, an ordinary graph is a summary graph."""
+    parts = read_lagged("the estimate", unwrap(result))
+    return arrange_lagged(parts, "the estimate", None if parts.names is None else names, count, "X")
+
+
+def _input_for(learner: Learner, data_set: DataSet, form: str, n_threads: int | None) -> Any:
+    lags = data_set.lags
+    has_own_lags = "max_lag" in learner.options and (
+        lags is None or learner.options["max_lag"] != lags.max_lag
+    )
+    if learner.is_own and not has_own_lags and (shared := data_set.shared_moments(form)):
+        return shared
+    X = data_set.values(form, n_threads)
+    # A named learner that knows no lags takes the rows of all the series together.
+    has_lags = "max_lag" in learner.open_parameters or learner.options.get("max_lag")
+    return unstack(X, lags.lengths) if lags and (has_lags or learner.entry is None) else X
+
+
 def evaluate(
     learner: Learner,
     data_set: DataSet,
@@ -158,18 +182,20 @@ def evaluate(
 
     `run_options` are ``n_threads`` and ``progress``.
     """
-    n_threads, truth = run_options.get("n_threads"), data_set.truth
+    n_threads, truth = run_options.get("n_threads"), data_set.whole_truth
     try:
-        shared = data_set.shared_moments(form) if learner.is_own else None
-        X = shared or data_set.values(form, n_threads)
+        X = _input_for(learner, data_set, form, n_threads)
     except (ValueError, MemoryError) as problem:  # A constant column cannot be standardized.
         return Evaluation(None, {}, problem)
     seed = data_set.seed if seed is None else seed
+    if data_set.lags is not None:
+        run_options = {**run_options, "max_lag": data_set.lags.max_lag}
     result, error, warning, seconds = learn(learner, X, seed, run_options, is_alone)
     if error is not None:
         return Evaluation(None, {}, error, warning, seconds)
     try:
-        estimate = as_estimate(result, data_set.names, truth.n_nodes)
+        read = as_estimate if data_set.lags is None else as_lagged_estimate
+        estimate: AnyGraph = read(result, data_set.names, truth.n_nodes)
         figures = measure(truth, estimate, metrics, (n_threads or 0, None, data_set.names))
     except Exception as raised:
         return Evaluation(None, {}, raised, warning, seconds)

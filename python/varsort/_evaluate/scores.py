@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._run import CoreRun
+from .data_set import AnyGraph
 
 
 class Game(NamedTuple):
@@ -43,8 +44,14 @@ class NodeScore(NamedTuple):
     values: Callable[[int], NDArray[Any]] | None = None
 
     def sortability(
-        self, moments: _core.Moments, truth: _core.Graph, measure: str, run: CoreRun
+        self, moments: _core.Moments, truth: AnyGraph, measure: str, run: CoreRun, lags: str = "all"
     ) -> float:
+        if isinstance(truth, _core.LaggedGraph):
+            if self.values is None:
+                return _core.lagged_sortability(
+                    self.name, moments, truth, lags, run, measure=measure, tol=1e-9
+                )
+            truth = truth.summary(lags)
         if self.values is not None:
             values = self.values(truth.n_nodes)
             return _core.sortability(values, truth, run, measure=measure, tol=1e-9)

@@ -8,13 +8,16 @@ from typing import Any, NamedTuple
 
 from .. import _core
 from .._arguments import as_integer, as_range, as_real
-from .._data import without_text
+from .._data import are_several, without_text
+from .._data.series import stack, unstack
 from .._graph import Graph, wrap
 from .._graph.inputs import read_parts
+from .._graph.lagged_inputs import find_lagged, read_lagged
 from .._run import Run
 from .._simulate import balanced_settings, random_dag, random_model, simulate
-from .._sortability import pair_up
-from .data_set import DataSet
+from .._simulate.series import simulate_series
+from .._sortability import pair_series, pair_up
+from .data_set import DataSet, Lags
 from .describe import digest
 
 
@@ -48,7 +51,11 @@ SETTINGS = {
     "scaling": Setting("raw", _as_name, is_model_option=True),
     "n_samples": Setting(1000, as_integer),
     "seed": Setting(0, as_integer),
+    # Above 0, the data are a time series from `simulate_series`.
+    "max_lag": Setting(0, as_integer),
+    "lagged_edges_per_node": Setting(1.0, as_real),
 }
+_OF_SERIES = ("max_lag", "lagged_edges_per_node")
 # Stored seeds come from these values in this order, so the list never changes. Any other setting
 # enters a seed by name, and only where it is not at its default.
 _ALWAYS_IN_SEED = (
@@ -117,6 +124,10 @@ class Simulation(Source):
 
     def __init__(self, settings: Mapping[str, Any], shared: tuple[str, ...] = ()) -> None:
         self.options = default_settings() | dict(settings)
+        if self.options["max_lag"] and "weights" not in settings:
+            self.options["weights"] = (simulate_series.__kwdefaults__ or {})["weights"]
+        if not self.options["max_lag"]:
+            self.options["lagged_edges_per_node"] = SETTINGS["lagged_edges_per_node"].default
         if self.options["kind"] == "chain":
             self.options["edges_per_node"] = 1.0
         self.key = self.seed_key = _key_of(self.options)
@@ -127,13 +138,37 @@ class Simulation(Source):
         self.n_nodes, self.mechanism = self.options["n_nodes"], self.options["mechanism"]
 
     def load(self, seed: int) -> DataSet:
-        options: dict[str, Any] = self.options | {"seed": seed}
-        X, graph = simulate(**options, n_threads=1)
-        return DataSet(X, graph._parts.core, None, seed)
+        options: dict[str, Any] = self.options | {"seed": seed, "n_threads": 1}
+        if not options["max_lag"]:
+            X, graph = simulate(**{key: options[key] for key in options if key not in _OF_SERIES})
+            return DataSet(X, graph._parts.core, None, seed)
+        for name in "mechanism", "scaling":
+            if (value := options.pop(name)) != SETTINGS[name].default:
+                raise ValueError(f"a time series is linear and raw, so {name} cannot be {value!r}")
+        X, lagged = simulate_series(n_steps=options.pop("n_samples"), **options)
+        whole = lagged._lagged.core
+        return DataSet(
+            X, whole.summary("all"), None, seed, None, Lags(whole, options["max_lag"], None)
+        )
 
 
-def given_pair(X: Any, graph: Any, seed: int, run: Run) -> tuple[DataSet, _core.Moments]:
-    """The user's own data and truth, and the moments that all work on them shares."""
+def given_pair(
+    X: Any, graph: Any, seed: int, run: Run, max_lag: int | None = None
+) -> tuple[DataSet, _core.Moments]:
+    """The user's own data and truth, and the moments that all work on them shares.
+
+    They are a time series if the graph shows it, or if `max_lag` is given.
+    """
+    lagged = find_lagged("graph", graph) if max_lag is None else read_lagged("graph", graph)
+    if lagged is None and are_several(X):
+        raise ValueError(
+            "X is a list of time series, but the graph has no lags; give it as LaggedGraph(graph)"
+        )
+    if lagged is not None:
+        X, lengths = stack(without_text(X, lagged.names))
+        moments, whole, names = pair_series(unstack(X, lengths), lagged, max_lag, run)
+        lags = Lags(whole, moments.max_lag, lengths)
+        return DataSet(X, whole.summary("all"), names, seed, moments, lags), moments
     graph = wrap(*read_parts("graph", graph))
     X = without_text(X, graph.names)
     moments, truth, names = pair_up(X, graph, run)
@@ -163,6 +198,12 @@ def check_simulations(simulations: Iterable[Simulation]) -> None:
         _check_size(settings["n_samples"], settings["n_nodes"])
         graph = {name: settings[name] for name in ("n_nodes", "edges_per_node", "kind")}
         model = {name: value for name, value in settings.items() if SETTINGS[name].is_model_option}
+        if settings["max_lag"]:
+            trial = settings | {"n_samples": 3, "seed": 0}
+            if str(trial) not in tried:
+                Simulation(trial).load(0)
+            tried.add(str(trial))
+            continue
         if settings["kind"] == "balanced":
             options = balanced_settings(settings["edges_per_node"], settings["n_samples"], 0, model)
             _core.require_balanceable(settings["n_nodes"], **options)

@@ -47,6 +47,10 @@ class Audit(Outputs, AuditRecord):
     explained : float or None
         The share of the data's linear dependence that the true graph explains.
     discrete_columns, missing_codes : list
+    is_autocorrelated : bool or None
+    max_lag, sortability_by_lag
+        For a time series. The second has each finding's sortability at "instant", "lagged" and
+        "all". Its results also have ``summary_shd`` and ``summary_f1``.
     """
 
     @classmethod
@@ -61,6 +65,7 @@ def audit(
     *,
     learners: Any = None,
     notears: bool | None = None,
+    max_lag: int | None = None,
     seed: Seed = 0,
     n_threads: int | None = None,
     progress: Progress = False,
@@ -70,7 +75,8 @@ def audit(
     Parameters
     ----------
     X : (n, d) data or Covariance
-    graph : Graph or any graph input
+        Or a time series, or a list of them.
+    graph : Graph, LaggedGraph or any input for one
         The truth. If it is cyclic or a CPDAG, the audit uses what is defined.
     learners : learners, or a mapping from labels to them, optional
         A learner is a name, a function, "module:function", an estimator, or a table with ``name``
@@ -79,7 +85,10 @@ def audit(
         label may also map to a finished estimate: any graph input, or a file's path.
     notears : bool, optional
         By default NOTEARS runs up to 100 nodes, for at most 10 seconds on each form of the data.
-        True lifts both limits, and False leaves it out.
+        True lifts both limits, and False leaves it out. A time series gets DYNOTEARS.
+    max_lag : int, optional
+        How many earlier steps the games and learners use: by default the graph's most, or else 1.
+        With an ordinary graph, it says that X is a time series and the graph its summary graph.
     seed : int
 
     Returns
@@ -90,5 +99,5 @@ def audit(
     notears = None if notears is None else as_flag("notears", notears)
     check_entrants(entrants)
     with Run(n_threads, progress) as run:
-        evidence, _ = gather(X, graph, entrants, notears, (seed, seed), run)
+        evidence, _ = gather(X, graph, entrants, notears, (seed, seed), run, max_lag)
         return Audit(**vars(conclude(evidence)))

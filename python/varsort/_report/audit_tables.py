@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from .._audit.judge import could_matter
+from .._audit.methods import JUDGES
 from .._audit.records import (
+    DISTANCES,
     EMPTY,
     PRUNED,
     RANDOM,
@@ -123,7 +125,7 @@ def brief_methods(audit: Record) -> list[str]:
     wanted = [audit.best_method, *games, TRUE + suffix, RANDOM + suffix, EMPTY, *entrants(audit)]
     if audit.findings["scale"].sortability is None:
         wanted.remove(TRUE + suffix)
-    scored = {one.method for one in audit.results if one.shd is not None or one.auprc is not None}
+    scored = {one.method for one in audit.results if one.is_scored}
     return [method for method in dict.fromkeys(wanted) if method in scored]
 
 
@@ -139,16 +141,17 @@ def _judges(audit: Record) -> list[Metric]:
 
 def _brief_results(audit: Record) -> TextTable:
     judges = _judges(audit)
-    distance = METRICS["shd_cpdag" if any(one.name == "f1_cpdag" for one in judges) else "shd"]
+    has_classes = any(one.name == "f1_cpdag" for one in judges)
+    distance = METRICS[DISTANCES["f1_cpdag" if has_classes else audit.judged_by]]
     # One more metric fits a terminal only without the standardized columns.
     has_room = len(judges) == 1
     columns = [(metric, "raw") for metric in [*judges, distance]]
     if has_room and any(one.sid is not None for one in audit.results):
         columns.append((METRICS["sid"], "raw"))
     if not audit.is_standardized:
+        widest = max(judges, key=lambda metric: JUDGES.index(metric.name))
         columns += [
-            (metric, "standardized")
-            for metric in ([judges[0], distance] if has_room else judges[-1:])
+            (metric, "standardized") for metric in ([judges[0], distance] if has_room else [widest])
         ]
     results = {(one.method, one.data): one for one in audit.results}
     rows = [
@@ -168,7 +171,7 @@ def _all_results(audit: Record) -> TextTable:
     listed = entrants(audit)
     for result in audit.results:
         is_listed = result.kind == "baseline" or result.method in listed
-        if is_listed and (result.shd is not None or result.auprc is not None):
+        if is_listed and result.is_scored:
             cells = tuple(_cell(result, metric, has_spread=True) for metric in metrics)
             data = "as given" if result.kind == "estimate" else result.data
             forms.setdefault(result.method, {}).setdefault(cells, []).append(data)
@@ -222,6 +225,13 @@ def tables(audit: Record, details: bool) -> dict[str, TextTable]:
 
 def _on_data_set(audit: AuditRecord, details: bool) -> list[str]:
     notes, interval = [], audit.varsortability_bounds
+    for name, values in (audit.sortability_by_lag or {}).items():
+        if (details or name in _ALWAYS_SHOWN) and set(values.values()) != {None}:
+            instant, lagged, both = (figure(values[one], 3) for one in ("instant", "lagged", "all"))
+            notes.append(
+                f"Sortability by {GAMES[name].order}: {instant} at lag 0, {lagged} along the "
+                f"lagged edges, and {both} over all."
+            )
     if interval and interval[1] - interval[0] >= _LEAST_INTERVAL:
         notes.append(
             f"With more rows, varsortability could be anything from {_interval(interval)}."

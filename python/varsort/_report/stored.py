@@ -23,12 +23,21 @@ _FORMAT_1 = {
     "result": "method kind data shd sid precision recall f1 spread n_runs note",
 }
 
+_SINCE_FORMAT_3 = (
+    "summary_shd",
+    "summary_f1",
+    "is_autocorrelated",
+    "max_lag",
+    "sortability_by_lag",
+)
+
 
 def as_plain(record: Record) -> dict[str, Any]:
     def entries(part: Any, kind: str) -> dict[str, Any]:
         is_first = record.format_version == 1
         names = _FORMAT_1[kind].split() if is_first else [field.name for field in fields(part)]
-        return {name: getattr(part, name) for name in names}
+        newer = _SINCE_FORMAT_3 if record.format_version < 3 else ()
+        return {name: getattr(part, name) for name in names if name not in newer}
 
     plain = {"format_version": record.format_version} | entries(record, "audit")
     plain["findings"] = {name: entries(one, "finding") for name, one in record.findings.items()}

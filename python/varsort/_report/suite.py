@@ -51,6 +51,7 @@ def audit_suite(
     learners: Any = None,
     repetitions: int = 20,
     notears: bool | None = None,
+    max_lag: int | None = None,
     seed: Seed = 0,
     read_options: Mapping[str, Any] | None = None,
     n_threads: int | None = None,
@@ -65,7 +66,7 @@ def audit_suite(
     source : pairs, function, folder or TOML file
         ``(X, graph)`` pairs, or a mapping from names to them; a function of ``seed`` that returns
         one, or its "module:function"; a folder whose files pair up by name; or a TOML list.
-    learners, notears
+    learners, notears, max_lag
         As for `audit`, without finished estimates.
     repetitions : int
         How many data sets to draw from a function.
@@ -92,6 +93,7 @@ def audit_suite(
             read_options or {},
             learners,
             notears,
+            None if max_lag is None else as_integer("max_lag", max_lag),
             repetitions,
             as_seed(seed),
             n_threads,

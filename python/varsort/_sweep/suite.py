@@ -44,6 +44,7 @@ class _StoppedError(BaseException):
 class _Audits:
     entrants: dict[str, Any]
     notears: bool | None
+    max_lag: int | None
     seed: int
     #: For each audit.
     n_threads: int
@@ -77,11 +78,11 @@ class _Auditor:
         seed, run = seed_of(work.seed, item.number), Run(work.n_threads, self._check_stop)
         try:
             X, graph, notes = item.source.load(seed)
-            evidence, moments = gather(
-                X, graph, work.entrants, work.notears, (seed, work.seed), run
+            evidence, data_set = gather(
+                X, graph, work.entrants, work.notears, (seed, work.seed), run, work.max_lag
             )
             evidence.notes += notes
-            member = Member.of(item.source.name, evidence, moments, run.core())
+            member = Member.of(item.source.name, evidence, data_set, run.core())
         except (Exception, SystemExit) as error:
             self.lacked_memory |= isinstance(error, MemoryError)
             return outcome("error", named(error), time.perf_counter() - start)
@@ -93,6 +94,7 @@ def audit_all(
     reading: Mapping[str, Any],
     learners: Any,
     notears: bool | None,
+    max_lag: int | None,
     repetitions: int,
     seed: int,
     n_threads: int,
@@ -110,7 +112,7 @@ def audit_all(
     # Others' code may crash or hold the GIL. Ours does neither, and threads start at once.
     is_own = not is_simulator(source) and all(one.is_own for one in entrants.values())
     stop = threading.Event()
-    work = _Audits(entrants, notears, seed, n_threads // n_jobs, stop if is_own else None)
+    work = _Audits(entrants, notears, max_lag, seed, n_threads // n_jobs, stop if is_own else None)
     found: dict[int, Figures] = {}
 
     def keep(tasks: list[_Task], results: list[Figures]) -> None:
