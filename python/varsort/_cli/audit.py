@@ -89,6 +89,19 @@ def add_to(commands: Any) -> None:
         action=argparse.BooleanOptionalAction,
         help="default: up to 100 nodes, for at most 10 s a run",
     )
+    parser.add_argument(
+        "--max-lag",
+        type=int,
+        metavar="P",
+        help="for a time series: the earlier steps to use (default: the graph's, or else 1)",
+    )
+    parser.add_argument(
+        "--series",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a further time series of the same system as DATA; may be repeated",
+    )
     parser.add_argument("--seed", type=int, default=0)
     shared.add_data_options(parser)
     shared.add_graph_options(parser)
@@ -120,6 +133,12 @@ def _inputs(options: argparse.Namespace) -> tuple[Any, Any, Any, list[str]]:
         frame, truth = varsort.datasets.load_sachs()
         return frame, truth, truth.names, []
     data, nodes, notes = shared.load_input(options)
+    if options.series:
+        more = [shared.load_input(options, path) for path in options.series]
+        data, notes = (
+            [data, *(one[0] for one in more)],
+            notes + [note for one in more for note in one[2]],
+        )
     truth = shared.load_graph(
         options.graph, options, nodes, "truth" if options.estimate else "only"
     )
@@ -127,7 +146,7 @@ def _inputs(options: argparse.Namespace) -> tuple[Any, Any, Any, list[str]]:
 
 
 def _settings(options: argparse.Namespace) -> dict[str, Any]:
-    return {"notears": options.notears, "seed": options.seed, **shared.run_options(options)}
+    return shared.given(options, ["notears", "max_lag", "seed"]) | shared.run_options(options)
 
 
 def _audit_one(
@@ -146,6 +165,8 @@ def _audit_one(
 def _is_suite(options: argparse.Namespace) -> bool:
     if options.repetitions is not None and not options.simulator:
         raise ValueError("--repetitions is for --simulator")
+    if options.series and options.graph is None:
+        raise ValueError("--series goes with DATA and GRAPH")
     if options.simulator and options.data is not None:
         raise ValueError(_USAGE)
     if options.data is None or options.graph is not None or options.example or options.dataset:
@@ -187,7 +208,8 @@ def run(options: argparse.Namespace) -> None:
 
     estimates, is_suite = _estimates(options.estimate), _is_suite(options)
     shared.require_distinct(
-        [options.html], [options.data, options.graph, *map(str, estimates.values())]
+        [options.html],
+        [options.data, options.graph, *options.series, *map(str, estimates.values())],
     )
     if shared_names := estimates.keys() & options.learner:
         raise ValueError(f"{min(shared_names)!r} names both an estimate and a learner")

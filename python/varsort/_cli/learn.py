@@ -106,8 +106,10 @@ def _other_options(pairs: list[str]) -> dict[str, Any]:
 def _learn(options: argparse.Namespace, settings: dict[str, Any], data: Any, nodes: Any) -> Any:
     from .._arguments import as_seed
     from .._evaluate.learners import Learner
-    from .._evaluate.run import as_estimate, learn, remarks
+    from .._evaluate.run import as_estimate, as_lagged_estimate, learn, remarks
     from .._graph import wrap
+    from .._graph.lagged import wrap_lagged
+    from .._learners.estimators import unwrap
 
     learner = Learner(options.method, options.method, settings)
     if options.option or not learner.is_own:
@@ -123,12 +125,18 @@ def _learn(options: argparse.Namespace, settings: dict[str, Any], data: Any, nod
     if note := remarks(learner, str(found.warning) if found.warning else None):
         warnings.warn(note, stacklevel=1)
     names, count = (None, nodes) if isinstance(nodes, int) else (nodes, len(nodes))
+    if (
+        isinstance(result := unwrap(found.result), (varsort.LaggedGraph, dict))
+        or getattr(result, "ndim", 2) == 3
+    ):
+        return wrap_lagged(as_lagged_estimate(result, names, count), names)
     return wrap(as_estimate(found.result, names, count), names)
 
 
 def run(options: argparse.Namespace) -> None:
     from .._files.edge_lists import write_edges
     from .._files.graphs import graph_format
+    from .._files.lagged_lists import write_lagged_edges
     from .._files.paths import replacing
 
     settings = shared.given(options, options.flags)
@@ -150,5 +158,7 @@ def run(options: argparse.Namespace) -> None:
         graph = _learn(options, settings, data, nodes)
         if options.output:
             varsort.write_graph(graph, draft, format=format, convention=options.convention)
+        elif isinstance(graph, varsort.LaggedGraph):
+            write_lagged_edges(graph, sys.stdout)
         else:
             write_edges(graph, sys.stdout)

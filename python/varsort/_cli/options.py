@@ -61,7 +61,7 @@ def add_data_options(parser: Parser) -> None:
     group.add_argument("--data-key", metavar="NAME", help="which array, sheet or R object")
 
 
-CONVENTION_NAMES = "cpdag, causal-learn, pcalg, lingam, gadjid, notears or weights"
+CONVENTION_NAMES = "cpdag, causal-learn, pcalg, lingam, gadjid, notears, tigramite, tcdf or weights"
 
 
 def add_graph_options(parser: Parser) -> None:
@@ -133,12 +133,12 @@ def given(options: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
     return {name: getattr(options, name) for name in names if getattr(options, name) is not None}
 
 
-def load_input(options: argparse.Namespace) -> tuple[Any, Any, list[str]]:
+def load_input(options: argparse.Namespace, path: str | None = None) -> tuple[Any, Any, list[str]]:
     """The data in DATA, their nodes (names, or else a count), and what was left out."""
     from .._files.data import as_layout, load_data, nodes_of
 
     layout = as_layout(options.header, options.index_col, options.decimal)
-    data, notes = load_data(options.data, layout, options.data_key)
+    data, notes = load_data(path or options.data, layout, options.data_key)
     return data, nodes_of(data), notes
 
 

@@ -38,7 +38,7 @@ def add_to(commands: Any) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from .._metrics import listing
+    from .._comparison import listing
 
     nodes = shared.load_input(options)[1] if options.data else None
     truth = shared.load_graph(options.truth, options, nodes, "truth")
@@ -50,6 +50,9 @@ def run(options: argparse.Namespace) -> None:
         raise ValueError(
             f"{options.truth} and {options.estimate}: {error} (--data gives the nodes)"
         ) from error
+    if isinstance(result, varsort.LaggedComparison):
+        print(json.dumps(result.to_dict(), indent=2) if options.json else result)
+        return
     if result.shd is None:
         warnings.warn(
             "the estimate is a ranking, so SHD and the like need --threshold", stacklevel=1

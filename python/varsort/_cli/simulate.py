@@ -12,7 +12,7 @@ import varsort
 from . import options as shared
 
 _CHOICES = {
-    "kind": "er (default), sf, sf-out, chain, or balanced, which sorting cannot game",
+    "kind": "er (default), sf, sf-out, chain, unrolled, or balanced, which sorting cannot game",
     "mechanism": "linear (default), mlp, mim, gp, gp-add, logistic or poisson",
     "noise": "gauss (default), exponential, gumbel, uniform or laplace",
     "scaling": "raw (default), harmonized, iscm, squires, uumc, dao or balanced",
@@ -48,6 +48,8 @@ def add_to(commands: Any) -> None:
         metavar="STD",
         help="one number (default: 1), or a range",
     )
+    parser.add_argument("--max-lag", type=int, metavar="P", help="simulate a time series")
+    parser.add_argument("--lagged-edges-per-node", type=float, metavar="K", help="default: 1")
     parser.add_argument("--standardize", action="store_true")
     parser.add_argument(
         "--convention",
@@ -65,6 +67,10 @@ def _draw(options: argparse.Namespace, settings: dict[str, Any]) -> tuple[Any, A
     from .._simulate.model import describe_imbalance
 
     run = shared.run_options(options)
+    if series := shared.given(options, ["max_lag", "lagged_edges_per_node"]):
+        for name in settings.keys() & {"mechanism", "scaling", "signs"}:
+            raise ValueError(f"a time series takes no --{name}")
+        return varsort.simulate_series(options.nodes, options.samples, **settings, **series, **run)
     if "balanced" not in (options.kind, options.scaling):
         return varsort.simulate(options.nodes, options.samples, **settings, **run)
     seed, density = as_seed(settings.pop("seed", None)), settings.pop("edges_per_node", 2)
@@ -92,6 +98,6 @@ def run(options: argparse.Namespace) -> None:
         data: Any = varsort.standardize(X, n_threads=options.threads) if options.standardize else X
         if Path(options.data).suffix.lower() != ".npy":
             names = tuple(f"X{node}" for node in range(options.nodes))
-            data, graph = with_names(data, (None, names)), varsort.Graph(graph, names)
+            data, graph = with_names(data, (None, names)), type(graph)(graph, names)
         varsort.write_data(data, data_file, progress=shared.shows_progress(options))
         varsort.write_graph(graph, graph_file, convention=options.convention)

@@ -24,6 +24,12 @@ def add_to(commands: Any) -> None:
         choices=["path_lengths", "all_paths", "ancestors", "edges"],
         help="what is counted (default: path_lengths, and ancestors in a cyclic graph)",
     )
+    parser.add_argument(
+        "--lags",
+        choices=["all", "instant", "lagged"],
+        default="all",
+        help="for a time series: which edges count (default: all)",
+    )
     shared.add_data_options(parser)
     shared.add_graph_options(parser)
     shared.add_run_options(parser)
@@ -31,12 +37,20 @@ def add_to(commands: Any) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from .. import _core
+    from .._graph.lagged import LaggedGraph
     from .._run import Run
-    from .._sortability import ordered_part, pair_up
+    from .._sortability import ordered_part, pair_up, sortability_by
 
     data, nodes, notes = shared.load_input(options)
     graph = shared.load_graph(options.graph, options, nodes, "only")
     shared.say_notes(notes)
+    if isinstance(graph, LaggedGraph) or options.lags != "all":
+        work = Run(**shared.run_options(options))
+        value = sortability_by(
+            options.score, data, graph, options.measure, options.lags, 1e-9, work
+        )
+        print(f"{value:.6f}")
+        return
     with Run(**shared.run_options(options)) as work:
         moments, truth, names = pair_up(data, graph, work)
         directed, measure = ordered_part(truth, work.core(names, 0, 0))

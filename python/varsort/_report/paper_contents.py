@@ -12,7 +12,7 @@ from .._sweep.gameability import versus_games
 from .._sweep.groups import codes_of, distinct, first_places, varying_settings
 from .._sweep.identity import CODE_MARK
 from .._sweep.results import own_columns
-from .._sweep.summary import metric_names, summarize
+from .._sweep.summary import gives_classes, metric_names, summarize
 from .._sweep.versus import known_direction, labels_of, versus
 from . import paper_tables as tables
 from .curves import MOST_LINES, draw_curves, panel_columns
@@ -37,11 +37,18 @@ class Picture(NamedTuple):
 
 def _default_metrics(results: Any) -> list[str]:
     """Each kind of output gets a metric that it has."""
-    done = results.loc[results.status == "ok", ["sid", "f1_cpdag", "shd", "auprc"]].notna()
-    has_classes, has_rankings = (done.f1_cpdag & ~done.sid).any(), (done.auprc & ~done.shd).any()
+    has_classes = gives_classes(results).any()
+    has_rankings = (results.auprc.notna() & results.shd.isna()).any()
     names = ["shd_cpdag", "f1_cpdag"] if has_classes else ["shd", "f1"]
     causal = "ancestor_aid" if results.ancestor_aid.notna().any() else "sid"
-    names += [causal, *["auprc"] * bool(has_rankings), *own_columns(results).metrics, "seconds"]
+    names += [
+        causal,
+        "lag0_f1",
+        "summary_f1",
+        *["auprc"] * bool(has_rankings),
+        *own_columns(results).metrics,
+        "seconds",
+    ]
     return [name for name in names if results[name].notna().any()]
 
 

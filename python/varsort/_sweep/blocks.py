@@ -108,7 +108,8 @@ class Blocks:
             return list(self._data_sets(block))
         if chosen == ["graph"]:
             return list(self._fixed_graphs(block))
-        return [Simulation(one, self._shared) for one in self._settings(block, tuple(SETTINGS))]
+        keys = [key for key in SETTINGS if "max_lag" in block or key != "lagged_edges_per_node"]
+        return [Simulation(one, self._shared) for one in self._settings(block, tuple(keys))]
 
     def _settings(self, block: Mapping[str, Any], keys: tuple[str, ...]) -> list[dict[str, Any]]:
         self._taken += keys

@@ -24,7 +24,7 @@ from .._evaluate.scores import GAMES
 from .groups import Codes, Groups, codes_of, first_places, settings_of, units_of
 from .paired import Side, paired_figures
 from .results import as_results
-from .summary import figures_of
+from .summary import figures_of, gives_classes
 
 _F1, _F1_CPDAG, _AUPRC = range(len(CARD_METRICS))
 _ORDERS = [GAMES[name].order + way for name in CARD_GAMES for way in ("", " reversed")]
@@ -79,12 +79,9 @@ def _judge(cards: NDArray[np.float64], units: Codes) -> _Verdict:
 
 def _judges(results: Any, groups: Groups) -> Codes:
     """For each group, the metric that suits all of its learner's outputs, as in an audit."""
-    f1, f1_cpdag, auprc, sid = (
-        ~np.isnan(figures_of(results, name)) for name in (*CARD_METRICS, "sid")
-    )
+    f1, f1_cpdag, auprc = (~np.isnan(figures_of(results, name)) for name in CARD_METRICS)
     is_ranking = groups.tally(auprc & ~f1 & ~f1_cpdag) > 0
-    # Without an SID, one of the graphs is no DAG.
-    is_class = groups.tally(f1_cpdag & ~sid) > 0
+    is_class = groups.tally(gives_classes(results)) > 0
     return np.where(is_ranking, _AUPRC, np.where(is_class, _F1_CPDAG, _F1))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._arguments import as_real
+from .._comparison import as_threshold
 from .._run import Progress, Run
 from .columns import Extras
 from .results import as_results
@@ -36,8 +36,7 @@ def rescore(
         The same rows, with new figures.
     """
     results, scoring = as_results(results), as_scoring(metrics)
-    if threshold is not None and not as_real("threshold", threshold) >= 0:
-        raise ValueError(f"threshold must be at least 0, got {threshold}")
+    threshold = None if threshold is None else as_threshold(threshold)
     rows = results.to_dict("records")
     scored = [row for row in rows if row["status"] == "ok" and row["learner"]]
     if n_unsaved := sum(not has_estimate(row) for row in scored):

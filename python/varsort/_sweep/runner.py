@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING
 
 from .. import _core
 from .._audit.scorecard import play_games
-from .._data import as_moments
-from .._evaluate.data_set import DataSet
+from .._evaluate.data_set import AnyGraph, DataSet
 from .._evaluate.run import evaluate, remarks
 from .._evaluate.saved import as_text
 from .._evaluate.scores import SORTABILITIES
 from .._run import Run
-from .._sortability import ordered_part
+from .._sortability import measure_of_series, ordered_part
 from .work import Figures, named, outcome
 
 if TYPE_CHECKING:
@@ -37,12 +36,15 @@ class Runner:
         for code in *plan.learners, *plan.scoring.functions, *(one for one, _ in plan.simulators):
             _ = code.target
 
-    def _sortabilities(self, moments: _core.Moments, truth: _core.Graph) -> Figures:
+    def _sortabilities(self, moments: _core.Moments, data_set: DataSet) -> Figures:
         run, figures = Run(1).core(), dict.fromkeys(self._plan.sortabilities)
-        directed, measure = ordered_part(truth, run)
+        directed, measure = ordered_part(data_set.truth, run)
+        truth: AnyGraph = directed
+        if data_set.lags is not None:
+            truth, measure = data_set.lags.truth, measure_of_series(measure)
         for column in figures:
             try:
-                figures[column] = SORTABILITIES[column].sortability(moments, directed, measure, run)
+                figures[column] = SORTABILITIES[column].sortability(moments, truth, measure, run)
             except (ValueError, MemoryError) as error:
                 self.lacked_memory |= isinstance(error, MemoryError)
         return figures
@@ -51,13 +53,15 @@ class Runner:
         if self._data_set is None or self._cell != cell:
             self._data_set = None
             data_set = cell.source.load(cell.seed)
-            moments, truth = as_moments(data_set.values("raw", 1), Run(1))[0], data_set.truth
-            self._facts = self._sortabilities(moments, truth) | {
+            moments, truth = data_set.new_moments(Run(1)), data_set.whole_truth
+            self._facts = self._sortabilities(moments, data_set) | {
                 "n_rows": moments.n_samples,
                 "n_columns": truth.n_nodes,
                 "n_true_edges": truth.n_edges,
             }
-            has_games = self._plan.plays_games(cell.repetition, truth.n_nodes)
+            has_games = self._plan.plays_games(
+                cell.repetition, truth.n_nodes * (1 + moments.max_lag)
+            )
             self._cards = play_games(data_set, moments) if has_games else {}
             self._cell, self._data_set = cell, data_set
         return self._data_set
@@ -82,7 +86,7 @@ class Runner:
         if item.learner is None or "status" in known:
             return known
         plan, data_set = self._plan, self._load(item.cell)
-        learner, truth, names = plan.learners[item.learner], data_set.truth, data_set.names
+        learner, truth, names = plan.learners[item.learner], data_set.whole_truth, data_set.names
         found = evaluate(
             learner, data_set, item.data, plan.scoring.metrics, _ONE_THREAD, is_alone=self._is_alone
         )

@@ -11,12 +11,13 @@ import numpy as np
 
 from .. import _core
 from .._arguments import as_choice, as_real
+from .._evaluate.data_set import AnyGraph
 from .._evaluate.learners import Learner
 from .._evaluate.metrics import METRICS, Metric, measure
 from .._evaluate.run import seeded_globals
-from .._evaluate.saved import from_text
-from .._graph import Graph, wrap
+from .._evaluate.saved import core_of, from_text, wrapped
 from .._graph.names import Names
+from .._lagged_metrics import thresholded
 from .._metrics import as_graph
 from .blocks import as_code, functions_by_label
 from .columns import RESERVED
@@ -40,7 +41,7 @@ class Scoring:
         }
 
     def own_figures(
-        self, truth: _core.Graph, estimate: _core.Graph, names: Names | None, seed: int
+        self, truth: AnyGraph, estimate: AnyGraph, names: Names | None, seed: int
     ) -> tuple[Figures, list[str]]:
         """A function that fails costs only its own figure, and the second part says why."""
         figures: Figures = {}
@@ -48,7 +49,7 @@ class Scoring:
         for function in self.functions:
             try:
                 with seeded_globals(seed, []):
-                    value = function.target(wrap(truth, names), wrap(estimate, names))
+                    value = function.target(wrapped(truth, names), wrapped(estimate, names))
                 figures[function.label] = _as_figure(value)
             except (Exception, SystemExit) as error:
                 figures[function.label] = None
@@ -57,9 +58,14 @@ class Scoring:
 
     def again(self, row: Mapping[str, Any], threshold: float | None) -> tuple[Figures, list[str]]:
         truth, estimate = saved_graphs(row)
-        first, second = truth._parts.core, estimate._parts.core
+        first, second = core_of(truth), core_of(estimate)
         figures = measure(first, second, self.metrics, (0, None, truth.names), threshold)
-        second = second if threshold is None else as_graph(second, threshold)
+        if threshold is not None:
+            second = (
+                as_graph(second, threshold)
+                if isinstance(second, _core.Graph)
+                else thresholded(second, threshold)
+            )
         own, problems = self.own_figures(first, second, truth.names, int(row["seed"]))
         return figures | own, problems
 
@@ -97,7 +103,7 @@ def has_estimate(row: Mapping[str, Any]) -> bool:
     return isinstance(text := row.get("saved_estimate"), str) and bool(text)
 
 
-def saved_graphs(row: Any) -> tuple[Graph, Graph]:
+def saved_graphs(row: Any) -> tuple[Any, Any]:
     """The truth and the estimate of one row of a sweep that had ``save_estimates``."""
     row = row._asdict() if hasattr(row, "_asdict") else row
     if not has_estimate(row):

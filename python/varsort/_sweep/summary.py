@@ -26,6 +26,12 @@ def metric_names(results: Any, given: str | Sequence[str]) -> list[str]:
     return [as_choice("metric", name, choices) for name in dict.fromkeys(names)]
 
 
+def gives_classes(results: Any) -> Any:
+    """For each run, whether a graph is no DAG. That leaves no SID, or in a time series no F1."""
+    lacks = results.f1.isna().where(results.summary_shd.notna(), results.sid.isna())
+    return (results.status == "ok") & results.f1_cpdag.notna() & lacks
+
+
 def figures_of(results: Any, name: str) -> NDArray[np.float64]:
     """A failed run has no figure of its own, but one that was stopped took at least its limit."""
     values = results[name].to_numpy(float, na_value=np.nan)
@@ -74,10 +80,12 @@ def summarize(
     results = as_results(results)
     own = own_columns(results)
     if metrics is None:
+        has_series = results.summary_shd.notna().any()
         ours = [
             name
             for name, metric in METRICS.items()
-            if not metric.is_on_request or name in own.metrics
+            if (not metric.is_on_request or name in own.metrics)
+            and (has_series or "series" not in metric.places)
         ]
         metrics = [*SORTABILITIES, *ours, *own.metrics, "seconds"]
     names, settings = metric_names(results, metrics), settings_of(results, by)
