@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
+from scipy import stats
 
 import varsort
 from sweep_support import TESTS
@@ -15,7 +16,7 @@ from varsort import Graph, benchmark, plot, summarize
 from varsort._cli import main
 from varsort._report.edge_plots import count_pairs, read_pair
 
-HOSTILE = r"_λ <script>$\bad{$|&%#~^ 漢*"
+HOSTILE = r"_λ <script>$\bad{$|&%#~^ 漢Łźą*"
 
 
 @pytest.fixture(scope="module")
@@ -80,6 +81,9 @@ def test_the_errors_that_are_drawn_are_those_of_the_shd(seed):
     estimate = varsort.cpdag(estimate) if seed % 2 else estimate
     found, kinds = varsort.compare(truth, estimate), read_pair(truth, estimate)[1]
     counts = [count_pairs(kinds[kind]) for kind in ("reversed", "extra", "missing")]
+    if "undirected" in kinds:
+        counts[0] += count_pairs(kinds["undirected"])
+    assert len(read_pair(truth, varsort.cpdag(truth))[1]["reversed"]) == 0
     assert counts == [found.n_misoriented, found.n_extra, found.n_missing]
     figure = plot.graph(estimate, truth, figure=Figure())
     arrows = [one for one in figure.axes[0].get_children() if isinstance(one, FancyArrowPatch)]
@@ -130,3 +134,19 @@ def test_rows_without_games_learners_or_settings_get_a_report(tmp_path):
     for learners in [], ["empty"], {"broken": lambda X: 1 / 0}:
         rows = benchmark({"n_nodes": 6, "repetitions": 1, "learners": learners}, n_jobs=1)
         assert "Sortability" in varsort.report(rows, tmp_path).read_text()
+
+
+def test_sources_get_their_own_figures_and_an_old_report_leaves_nothing_behind(tmp_path):
+    suite = [varsort.simulate(6, 50, seed=seed) for seed in range(3)]
+    grid = {"blocks": [{"n_nodes": [6, 8], "repetitions": 3}, {"datasets": suite}], "data": "raw"}
+    rows = benchmark(grid, n_jobs=1)
+    varsort.report(rows, tmp_path, metrics="f1")
+    figures = {"gameability", "f1_by_n_nodes_varsort", "f1_boxes_datasets"}
+    assert {one.stem for one in tmp_path.glob("figures/*")} == figures
+    own = rows.f1[(rows.n_nodes == 6) & (rows.learner == "random")]
+    cell = f"{own.mean():.2f} ± {stats.t.ppf(0.975, 2) * stats.sem(own):.2f}"
+    assert cell in (tmp_path / "tables/f1.md").read_text()
+    (tmp_path / "tables/mine.tex").touch()
+    varsort.report(rows[rows.learner == "random"], tmp_path, metrics="shd")
+    tables = {one.stem for one in tmp_path.glob("tables/*")}
+    assert tables == {"gameability", "versus_games", "shd", "sortability", "mine"}

@@ -123,6 +123,7 @@ def test_a_threshold_makes_a_graph_of_a_saved_ranking(tmp_path):
     assert list(after.shd[::2]) == list(before.shd[1::2])
     assert list(after.auprc) == list(before.auprc)
     assert after.density.isna().all()
+    assert list(rescore(after, "oset_aid").shd) == list(after.shd)
 
 
 def test_a_large_named_estimate_is_saved_whole(tmp_path):

@@ -110,7 +110,7 @@ def test_a_public_suite_is_one_setting(public_data):
     rows = sweep({"datasets": public_data / "syntren_suite", "repetitions": 1})
     (summary,) = summarize(rows).itertuples()
     assert summary.ok == 10
-    assert 0 <= summary.r2_sortability_low < summary.r2_sortability_high < 0.2
+    assert -0.05 < summary.r2_sortability_low < summary.r2_sortability_high < 0.2
 
 
 def test_a_fixed_graph_carries_our_mechanisms():
@@ -156,3 +156,18 @@ def test_mistakes_are_reported_before_any_work(tmp_path, grid, words):
     with pytest.raises((ValueError, TypeError), match=words):
         sweep(grid, output=tmp_path / "r.csv")
     assert not list(tmp_path.iterdir())
+
+
+def test_text_that_looks_like_a_number_stays_a_setting_of_its_own():
+    grid = {"simulator": tilted, "n_nodes": 6, "repetitions": 1}
+    for values in ["1.1", "1.10", "01"], ["NA", "", "true", "'1", "-1"], ["2020-01-01", "1e3"]:
+        assert list(summarize(sweep(grid | {"method": values})).method) == values
+    for values in [1, "1"], [1, True], [None, "None"]:
+        with pytest.raises(ValueError, match="would look the same"):
+            sweep(grid | {"method": values})
+
+
+def test_a_block_may_have_its_own_repetitions():
+    rows = sweep({"blocks": [{"n_nodes": 6}, {"datasets": pairs(1), "repetitions": 3}]})
+    assert list(summarize(rows).runs) == [2, 3]
+    assert list(varsort.versus_games(rows).data_sets) == [2, 1]

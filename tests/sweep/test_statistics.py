@@ -137,3 +137,26 @@ def test_nothing_is_gameable_or_beats_the_games_where_nothing_shows_the_directio
     # 7 of 60 is three standard errors above 5%.
     assert sum(map(bool, found.gameable)) < 7
     assert ((found.p_value <= 0.05) & (found.difference > 0)).sum() < 7
+
+
+def test_a_pooled_test_weighs_the_runs_as_its_interval_does():
+    rng = np.random.default_rng(0)
+    shared = made_up({"a": rng.normal(80, 5, (1, 10)), "b": np.full((1, 10), 40)})
+    single = made_up({"a": rng.normal(10, 5, (5, 10)), "b": np.full((5, 10), 38)})
+    frames = [shared.assign(n_samples=count, n_nodes=9) for count in range(8)]
+    rows = pd.concat([*frames, single[single.n_nodes > 0].assign(n_samples=0)])
+    (found,) = versus(rows, "a", by=[]).itertuples()
+    assert (found.difference > 0, found.outcome) == (True, "worse")
+    reach = (found.high - found.low) / 2 / stats.t.ppf(0.975, 49)
+    assert found.p_value == pytest.approx(2 * stats.t.sf(found.difference / reach, 49))
+    assert versus(rows, "a", by=[], test="sign").outcome.item() == "cannot tell"
+
+
+def test_an_undefined_figure_wins_nothing():
+    rows = made_up({"ranking": [[np.nan] * 12], "broken": [[np.nan] * 12], "dag": [range(12)]})
+    rows["status"] = rows.status.where(rows.learner != "ranking", "ok")
+    assert set(versus(rows, "ranking").outcome) == {"undefined"}
+    rows["shd"] = rows.shd.mask((rows.learner == "ranking") & (rows.seed < 7), 50 + 3 * rows.seed)
+    assert set(versus(rows, "ranking").outcome) == {"cannot tell"}
+    with pytest.raises(ValueError, match="several rows"):
+        summarize(pd.concat([rows, rows]))

@@ -6,6 +6,7 @@ import copy
 import inspect
 import os
 import pickle
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -94,7 +95,8 @@ class Simulated:
             else:
                 pair = function(seed=seed) if _takes_keyword(function) else function(seed)
         if not _is_pair(pair):
-            raise TypeError(f"the simulator must return (X, graph), got {type(pair).__name__}")
+            found = f"{len(pair)} values" if isinstance(pair, tuple) else type(pair).__name__
+            raise TypeError(f"the simulator must return (X, graph), got {found}")
         return Loaded(pair[0], pair[1], [])
 
     def __getstate__(self) -> dict[str, Any]:
@@ -139,6 +141,7 @@ def _from_pairs(pairs: Any, options: Mapping[str, Any], folder: Path) -> list[Su
     if items and not isinstance(pairs, Mapping) and all(is_path(one) for _, one in items):
         return [OnDisk(*one) for one in files_among([folder / one for _, one in items], options)]
     sources: list[SuiteSource] = []
+    firsts = Counter(str(one[0]) for _, one in items if _is_pair(one) and is_path(one[0]))
     for number, (name, pair) in enumerate(items, 1):
         if isinstance(pair, dict):
             entry = {"name": name} | pair if isinstance(pairs, Mapping) else pair
@@ -149,7 +152,12 @@ def _from_pairs(pairs: Any, options: Mapping[str, Any], folder: Path) -> list[Su
                 "for one data set, use audit(X, graph) or [(X, graph)]"
             )
         elif all(map(is_path, pair)):
-            sources.append(OnDisk(str(name), folder / pair[0], folder / pair[1], options))
+            is_plain = not isinstance(pairs, Mapping) and firsts[str(pair[0])] == 1
+            sources.append(
+                OnDisk(
+                    str(pair[0] if is_plain else name), folder / pair[0], folder / pair[1], options
+                )
+            )
         else:
             sources.append(InMemory(str(name), *pair))
     return sources

@@ -11,6 +11,8 @@ from matplotlib.transforms import Bbox
 
 from .._arguments import as_choice
 from .._evaluate.learners import with_options
+from .._evaluate.metrics import METRICS
+from .._evaluate.scores import SORTABILITIES
 from .._sweep.groups import codes_of, distinct, first_places, settings_of
 from .._sweep.results import as_results, own_columns
 from .._sweep.summary import metric_names, summarize
@@ -58,17 +60,17 @@ def _line_labels(points: Any, x: str, options: Sequence[str]) -> list[str]:
     ]
 
 
-def _tables(points: Any, y: str, lines: list[str], x_axis: XAxis) -> list[dict[int, Any]]:
+def _tables(points: Any, y: str, lines: dict[str, int], x_axis: XAxis) -> list[dict[int, Any]]:
     """For each panel, what `Panel.tables` holds."""
     every = points[["place", y, f"{y}_low", f"{y}_high", "is_partial"]].to_numpy(float)
     panels: list[dict[int, Any]] = [{} for _ in range(points.panel.max() + 1)]
     for (panel, line), rows in points.groupby(["panel", "line"], sort=False).indices.items():
-        table, number = every[rows[np.argsort(every[rows, 0])]], lines.index(line)
+        table, number = every[rows[np.argsort(every[rows, 0])]], lines[line]
         if np.isnan(table[0, 0]):  # A learner without the option is the same at every value of it.
             table = np.repeat(table[:1], len(x_axis.places), axis=0)
             table[:, 0] = list(x_axis.places.values())
         if not x_axis.is_numeric:
-            table[:, 0] += 0.7 * ((number + 0.5) / len(lines) - 0.5)
+            table[:, 0] += 0.7 * ((list(lines).index(line) + 0.5) / len(lines) - 0.5)
         panels[panel][number] = table
     return panels
 
@@ -128,12 +130,19 @@ def draw_curves(
     results = results if x in options else results[results[x].notna()]
     if not results[metric_names(results, y)[0]].notna().any() and (results.status == "ok").all():
         raise ValueError(f"no row has a value of {y}")
-    points = in_order(summarize(results, [y], by=[*columns, x]), [*columns, x], options)
+    points = summarize(results, [y], by=[*columns, x])
+    learners = in_order(points.assign(data=""), [], options).learner.unique()
+    points = in_order(points, [*columns, x], options)
+    is_share = y in SORTABILITIES or (y in METRICS and not METRICS[y].is_count)
+    if is_share or y in METRICS or y == "seconds":
+        ends = [f"{y}_low", f"{y}_high"]
+        points[ends] = points[ends].clip(0, 1 if is_share else None)
     is_partial = (points.ok < points.runs) | ((points[f"{y}_runs"] < points.ok) & points[y].notna())
     points = points.assign(
         line=_line_labels(points, x, options),
         panel=codes_of(points, columns),
         is_partial=is_partial,
+        number=points.learner.map({name: i for i, name in enumerate(learners)}),
     )
     return _draw(points, x, y, columns, width, figure, draw_panels)
 
@@ -147,7 +156,9 @@ def _draw(
     figure: Any,
     draw_panels: _DrawPanels,
 ) -> Any:
-    lines, n_panels = list(dict.fromkeys(points.line)), int(points.panel.max()) + 1
+    # A line has the style of its first learner, and so keeps it from one figure to the next.
+    numbers = points.groupby("line")["number"].min()
+    lines, n_panels = numbers.sort_values().to_dict(), int(points.panel.max()) + 1
     width = width_of(size, n_panels <= 2 and len(lines) <= 8 and points[x].nunique() <= 12)
     most_panels = MOST_PANELS if width > 4 else 12
     if n_panels > most_panels:
@@ -173,7 +184,7 @@ def _draw(
     ]
     # A learner for which the metric is never defined keeps its style, and gets no key.
     shown = set(points.line[points[y].notna() | points.is_partial])
-    entries = [(label(line, 44), style_of(i)) for i, line in enumerate(lines) if line in shown]
+    entries = [(label(line, 44), style_of(i)) for line, i in lines.items() if line in shown]
     entries += [("runs left out or stopped", PARTIAL)] * bool(points.is_partial.any())
     legend, above = Legend(entries, width), 0.08 + 0.11 * max(map(len, titles))
     below = 0.3 + x_axis.height

@@ -19,6 +19,7 @@ Pairs = NDArray[np.int64]
 EDGE_STYLES = {
     "correct": ("#009E73", "s"),
     "reversed": ("#E69F00", "D"),
+    "undirected": ("#56B4E9", "^"),
     "extra": ("#8B2500", "X"),
     "missing": ("#888888", "o"),
     "edge": ("#000000", "s"),
@@ -36,20 +37,24 @@ def pairs_of(graph: _core.Graph) -> Pairs:
 
 
 def sort_edges(truth: Any, estimate: Any, count: int) -> dict[str, Pairs]:
-    """A pair that both connect, but differently, is reversed, and is given as the truth has it."""
+    """A reversed edge is given as the truth has it. "undirected": only one graph directs it."""
     true, found = (np.array(pairs, np.int64).reshape(-1, 2) for pairs in (truth, estimate))
 
     def among(pairs: Pairs, others: Pairs) -> NDArray[np.bool_]:
         return np.isin(pairs @ [count, 1], others @ [count, 1])
 
     forward, backward = among(true, found), among(true[:, ::-1], found)
-    is_correct = forward & (backward == among(true[:, ::-1], true))
-    return {
+    is_line = among(true[:, ::-1], true)
+    is_correct = forward & (backward == is_line)
+    is_open = (forward | backward) & ~is_correct & (is_line | (forward & backward))
+    kinds = {
         "correct": true[is_correct],
-        "reversed": true[(forward | backward) & ~is_correct],
+        "reversed": true[backward & ~is_correct & ~is_open],
+        "undirected": np.vstack([true[is_open], true[is_open, ::-1]]),
         "extra": found[~among(found, true) & ~among(found[:, ::-1], true)],
         "missing": true[~forward & ~backward],
     }
+    return {kind: pairs for kind, pairs in kinds.items() if len(pairs) or kind != "undirected"}
 
 
 def count_pairs(pairs: Pairs) -> int:
@@ -100,6 +105,10 @@ def _draw_densities(figure: Any, kinds: dict[str, Pairs], order: Sequence[int]) 
     from matplotlib.colors import PowerNorm
     from matplotlib.ticker import MaxNLocator
 
+    if "undirected" in kinds:
+        turned = np.vstack([kinds["reversed"], kinds["undirected"]])
+        others = {kind: kinds[kind] for kind in ("extra", "missing")}
+        kinds = {"correct": kinds["correct"], "reversed or undirected": turned, **others}
     count, side = len(order), 2 if len(kinds) > 1 else 1
     bins = np.argsort(order) * _N_BINS // count
     maps = [

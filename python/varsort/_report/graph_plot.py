@@ -19,6 +19,7 @@ _ARROWS: dict[str, dict[str, Any]] = {
     "edge": {"linewidth": 0.8, "color": "black"},
     "correct": {"linewidth": 0.8, "color": "black"},
     "reversed": {"linewidth": 2.0, "color": EDGE_STYLES["reversed"][0]},
+    "undirected": {"linewidth": 2.0, "color": EDGE_STYLES["undirected"][0]},
     "extra": {"linewidth": 1.0, "color": EDGE_STYLES["extra"][0], "linestyle": (0, (4, 2))},
     "missing": {"linewidth": 1.0, "color": EDGE_STYLES["missing"][0], "linestyle": (0, (1, 1.5))},
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -80,6 +81,13 @@ def _save(picture: Picture, path: Path, lacking: list[str]) -> str:
     return as_svg(figure)
 
 
+def _files_linked_from(page: Path) -> set[str]:
+    """Those that an earlier report wrote."""
+    text = page.read_text("utf-8", errors="replace") if page.is_file() else ""
+    links = re.findall(r'<a href="((?:tables|figures)/[\w-]+\.(?:tex|md|pdf))">', text)
+    return set(links) if "<title>varsort report</title>" in text else set()
+
+
 def report(
     results: Any,
     output: PathLike,
@@ -90,7 +98,8 @@ def report(
     """Write a sweep's tables and figures for a paper, and return the path of the page.
 
     `output` is a folder. It gets ``index.html``; ``tables/NAME.tex`` and ``.md``;
-    ``figures/NAME.pdf``; and ``report.tex`` and ``report.md``, which gather those.
+    ``figures/NAME.pdf``; and ``report.tex`` and ``report.md``, which gather those. An earlier
+    report's files there are replaced or removed.
 
     Parameters
     ----------
@@ -104,6 +113,7 @@ def report(
     if not isinstance(output, (str, os.PathLike)):
         raise TypeError(f"output must be the path of a folder, got {output!r}")
     contents, folder = Contents(as_results(results), metrics, learner), Path(output)
+    earlier = _files_linked_from(folder / "index.html")
     for name in "tables", "figures":
         (folder / name).mkdir(parents=True, exist_ok=True)
     texts, sections = list(map(_latex, contents.tables)), list(map(_markdown, contents.tables))
@@ -126,4 +136,7 @@ def report(
     pictures = list(zip(contents.pictures, images, strict=True))
     page = render("report.html", contents=contents, pictures=pictures, version=__version__)
     write_text(folder / "index.html", page)
+    # A paper that still reads these would show old figures.
+    for name in earlier - _files_linked_from(folder / "index.html"):
+        (folder / name).unlink(missing_ok=True)
     return folder / "index.html"

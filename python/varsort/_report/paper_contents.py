@@ -18,8 +18,8 @@ from . import paper_tables as tables
 from .curves import MOST_LINES, draw_curves, panel_columns
 from .panels import draw_flat
 from .paper_tables import Table
-from .sweep_plots import benchmark, draw_gameability
-from .wording import in_order, title_of
+from .sweep_plots import MOST_SETTINGS, benchmark, draw_gameability
+from .wording import in_order, title_of, value_text
 
 # More would be too small to read in a report, and too slow to draw.
 _MOST_PANELS = 16
@@ -112,6 +112,8 @@ class Contents:
             yield tables.means_table(self._summary, settings, metric, self._file_name(metric))
         for metric in self._compared_metrics():
             pairs = versus(results, self._learner, metric=metric)
+            if (pairs.outcome == "undefined").all():
+                continue
             name = self._file_name("versus", metric)
             yield tables.versus_table(pairs, settings, self._learner, name, "")
             if settings:
@@ -123,31 +125,58 @@ class Contents:
         if (results.status != "ok").any():
             yield tables.failures_table(results, results.learner.value_counts())
 
-    def _curves(self, metric: str, x: str, results: Any) -> Picture:
+    def _curves(
+        self, metric: str, x: str, results: Any, summary: Any, source: str | None
+    ) -> Picture:
         """If the panels would be too many, settings are averaged over, from the last one back."""
-        every = [one for one in panel_columns(self._summary, x, self._settings) if one != "data"]
+        every = [one for one in panel_columns(summary, x, self._settings) if one != "data"]
         kept = list(every)
-        while codes_of(self._summary, [*kept, "data"]).max() >= _MOST_PANELS:
+        while codes_of(summary, [*kept, "data"]).max() >= _MOST_PANELS:
             kept.pop()
         caption = _BANDS
         if pooled := every[len(kept) :]:
             caption += f" Each pools the values of {', '.join(pooled)}; the tables have them apart."
-        title = f"{title_of(metric)} against {title_of(x).lower() if x in self._settings else x}"
+        words = f"against {title_of(x).lower() if x in self._settings else x}"
         draw = partial(draw_curves, results, x, metric, kept, None, draw_panels=draw_flat)
-        return Picture(self._file_name(metric, "by", x), title, caption, draw)
+        return self._picture(metric, ["by", x], words, source, caption, draw)
 
-    def _main_setting(self) -> str | None:
+    def _picture(
+        self, metric: str, stem: list[str], words: str, source: str | None, caption: str, draw: Any
+    ) -> Picture:
+        title, stem = f"{title_of(metric)} {words}", [metric, *stem]
+        if source is not None:
+            title, stem = (
+                f"{title}, on {value_text('source', source)}",
+                [*stem, source or "varsort"],
+            )
+        return Picture(self._file_name(*stem), title, caption, draw)
+
+    def _main_setting(self, summary: Any) -> str | None:
         """Numbers come before words, and then those with more values."""
-        cells = {one: self._summary[one] for one in self._settings if one != "base_seed"}
         ranks = {
-            one: (own.notna().all(), own.dtype.kind in "iuf", own.nunique())
-            for one, own in cells.items()
-            if own.dtype.kind in "iuf" or own.nunique() <= _MOST_CATEGORIES
+            one: (own.notna().all(), one != "base_seed", own.dtype.kind in "iuf", own.nunique())
+            for one, own in summary[self._settings].items()
+            if own.nunique() > 1 and (own.dtype.kind in "iuf" or own.nunique() <= _MOST_CATEGORIES)
         }
         return max(ranks, key=ranks.__getitem__, default=None)
 
+    def _pictures_of(self, results: Any, source: str | None) -> Iterator[Picture]:
+        summary = self._summary if source is None else self._summary[self._summary.source == source]
+        x = self._main_setting(summary)
+        metrics = [one for one in self._metrics if results[one].notna().any()]
+        for metric in metrics:
+            if x is not None:
+                yield self._curves(metric, x, results, summary, source)
+            elif codes_of(summary, self._settings).max() < MOST_SETTINGS:
+                caption = "A box holds the middle half of the runs."
+                draw = partial(benchmark, results, [metric])
+                yield self._picture(metric, ["boxes"], "of each learner", source, caption, draw)
+        for option in self._options if metrics else ():
+            if 0 < results[option].nunique() <= _MOST_CATEGORIES:
+                yield self._curves(metrics[0], option, results, summary, source)
+
     def _pictures(self) -> Iterator[Picture]:
-        results, x = self._results, self._main_setting()
+        results = self._results
         if self._standings is not None:
             caption = "The best game's gain, with its 95% interval. It matters beyond the line."
             draw = partial(draw_gameability, self._standings, self._settings)
@@ -155,16 +184,12 @@ class Contents:
         labels = list(dict.fromkeys([*self._own_labels, *results.learner.unique()]))
         if len(labels) > MOST_LINES:
             results = results[results.learner.isin(labels[:MOST_LINES])]
-        for metric in self._metrics:
-            if x is not None:
-                yield self._curves(metric, x, results)
-            elif not self._settings:
-                draw = partial(benchmark, results, [metric])
-                caption = "The boxes hold the middle half of the runs."
-                yield Picture(self._file_name(metric, "boxes"), title_of(metric), caption, draw)
-        for option in self._options if self._metrics else ():
-            if 0 < results[option].nunique() <= _MOST_CATEGORIES:
-                yield self._curves(self._metrics[0], option, results)
+        # Sources with different settings have no axis in common.
+        if "source" in self._settings and self._summary[self._settings].isna().any(axis=None):
+            for source, own in results.groupby("source", sort=False):
+                yield from self._pictures_of(own, source)
+        else:
+            yield from self._pictures_of(results, None)
 
     def _on_runs(self) -> str:
         results = self._results
@@ -211,6 +236,9 @@ class Contents:
                 f"No games were played for {n_unplayed:,} of the pairs of a setting and a form of "
                 "the data: the grid left them out, or they could not be computed."
             )
+        if standings.data_sets.max() < 2:
+            yield "With one data set in a setting, no learner can be tested against the games."
+            return
         for learner, own in standings[standings.learner != ""].groupby("learner", sort=False):
             parts = [
                 f"in {(part.outcome == 'better').sum():,} of {len(part):,} settings on {form} data"

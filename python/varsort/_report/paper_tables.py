@@ -58,7 +58,7 @@ def _mean_cells(summary: Any, metric: str, is_best: Any) -> Iterator[str]:
             continue
         text = number_text(mean, metric)
         if high == high:
-            text += f" ± {number_text(max(high - mean, mean - low), metric, mean)}"
+            text += f" ± {number_text((high - low) / 2, metric, mean)}"
         if metric == "seconds" and timed_out:
             text = f"≥ {text}"
         if ok < runs:
@@ -76,10 +76,10 @@ def means_table(summary: Any, settings: list[str], metric: str, name: str) -> Ta
     is_best = (whole == best) & (summary.learner.nunique() > 1)
     cells = list(_mean_cells(summary, metric, is_best))
     least, most = summary.runs.min(), summary.runs.max()
-    caption = (
-        f"Means over {least if least == most else f'{least} to {most}'} runs, ± half the width of "
-        "the 95% interval."
-    )
+    caption = f"Means over {least if least == most else f'{least} to {most}'} runs"
+    caption = caption if most > 1 else "One run each"
+    has_intervals = summary[f"{metric}_high"].notna().any()
+    caption += ", ± half the width of the 95% interval." if has_intervals else "."
     if is_best.any():
         caption += (
             f" The {'lowest' if is_lower else 'highest'} mean that rests on every run is bold."

@@ -39,7 +39,7 @@ _FORM_STYLES = {
 
 
 def _draw_boxes(axes: Any, runs: Any, learners: list[str], metric: str) -> None:
-    figures = figures_of(runs, metric)
+    figures, has_marks = figures_of(runs, metric), False
     for shift, (data, colour) in zip((-0.19, 0.19), COLOURS.items(), strict=True):
         chosen = [((runs.learner == one) & (runs.data == data)).to_numpy() for one in learners]
         axes.boxplot(
@@ -55,11 +55,13 @@ def _draw_boxes(axes: Any, runs: Any, learners: list[str], metric: str) -> None:
             flierprops={"markeredgecolor": colour, "markersize": 2.5},
         )
         for place, own in enumerate(chosen):
-            if n_failed := int((runs.status[own] != "ok").sum()):
+            n_failed, n_known = (runs.status[own] != "ok").sum(), (~np.isnan(figures[own])).sum()
+            if n_failed or 0 < n_known < own.sum():
+                has_marks = True
                 where = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "top"}
-                text = f"{n_failed} failed"
+                text = f"{n_failed} failed" if n_failed else f"{n_known} of {own.sum()}"
                 axes.text(place + shift, 0.98, text, rotation=90, fontsize=SMALL_FONT, **where)
-    if (runs.status != "ok").any():
+    if has_marks:
         low, high = axes.get_ylim()
         axes.set_ylim(low, high + 0.45 * (high - low))
     axes.set_xticks(
@@ -81,9 +83,14 @@ def _boxes(results: Any, varying: list[str], metrics: list[str], figure: Any) ->
             _draw_boxes(axes, runs, learners, metric)
             room = letters_in(width / len(metrics) - 0.5, FONT - 1)
             axes.set_title(fill(title, room), fontsize=FONT - 1)
-    Legend([(form, {"color": one, "linewidth": 5}) for form, one in COLOURS.items()], width).draw(
-        figure
-    )
+    Legend(
+        [
+            (form, {"color": one, "linewidth": 5})
+            for form, one in COLOURS.items()
+            if form in set(results.data)
+        ],
+        width,
+    ).draw(figure)
     return figure
 
 

@@ -43,5 +43,5 @@ def summary_table(results: Any) -> TextTable:
         ]
         for row in summarize(results).to_dict("records")
     ]
-    titles = [metric.title for metric in metrics]
+    titles = [metric.title + " ± sd" * (metric.name == "shd") for metric in metrics]
     return TextTable([*labels, "ok", "varsortability", *titles, "seconds"], rows, len(labels))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from textwrap import wrap
@@ -45,10 +46,8 @@ _LATEX |= {
 }
 _LATEX |= {chr(ord("₀") + digit): f"$_{digit}$" for digit in range(10)}
 _LATEX_TABLE = str.maketrans(_LATEX)
-# What pdfLaTeX sets with no package.
-_PLAIN_LETTERS = {*map(chr, range(128)), *map(chr, range(0xC0, 0x100)), *"ČčŁłŃńŘřŚśŠšŽžŻż"} - set(
-    "ÐðÞþ"
-)
+# The accents that pdfLaTeX sets with no package: all but the ogonek.
+_PLAIN_ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
 
 
 def figure(value: float | None, digits: int, style: str = "f") -> str:
@@ -74,9 +73,15 @@ def latex_text(text: str) -> str:
     return re.sub(r"(?<!\S)'+(?=\S)", lambda quotes: "`" * len(quotes[0]), escaped)
 
 
+def _is_plain(char: str) -> bool:
+    base, *accents = list(unicodedata.normalize("NFD", char))
+    is_accented = ord(char) < 0x180 and base.isalpha() and set(accents) <= set(_PLAIN_ACCENTS)
+    return char.isascii() or char in "ÆæØøßŁłŒœ×" or (base.isascii() and is_accented)
+
+
 def latex_fallbacks(text: str) -> str:
     """For a preamble: pdfLaTeX shows the number of a letter that it lacks, where it would stop."""
-    codes = [f"{ord(char):04X}" for char in sorted(set(text)) if char not in _PLAIN_LETTERS]
+    codes = [f"{ord(char):04X}" for char in sorted(set(text)) if not _is_plain(char)]
     lines = [f"\\DeclareUnicodeCharacter{{{code}}}{{[U+{code}]}}" for code in codes]
     return "\n".join(["\\ifdefined\\DeclareUnicodeCharacter", *lines, "\\fi"]) if lines else ""
 

@@ -57,6 +57,8 @@ class Blocks:
         self._shared = self._shared_keys(grid.get("share_graphs", False))
         #: The user's simulators.
         self.code: list[tuple[Learner, Identity]] = []
+        #: For the sources whose block has its own.
+        self.repetitions: dict[Source, Any] = {}
         top = {key: value for key, value in grid.items() if key not in other_keys}
         sources: list[Source] = []
         used: set[str] = set()
@@ -66,7 +68,12 @@ class Blocks:
             has_source = any(key in block for key in SOURCE_KEYS)
             inherited = {key: top[key] for key in top if not (has_source and key in SOURCE_KEYS)}
             self._taken = list(SOURCE_KEYS)
-            sources += self._read({**inherited, **block})
+            own = {key: value for key, value in block.items() if key != "repetitions"}
+            found = self._read({**inherited, **own})
+            sources += found
+            if "repetitions" in block:
+                self._taken.append("repetitions")
+                self.repetitions |= dict.fromkeys(found, block["repetitions"])
             for key in block:
                 as_choice("a block's key", key, dict.fromkeys(self._taken))
             used.update(self._taken)
@@ -77,6 +84,11 @@ class Blocks:
         if isinstance(grid.get("share_graphs"), (list, tuple, str)):
             for key in self._shared:
                 as_choice("a key of share_graphs", key, sorted(used - {*SOURCE_KEYS, *_GRAPH_KEYS}))
+        elif self._shared and not used & set(self._shared):
+            raise ValueError(
+                f"share_graphs = true is for {', '.join(self._shared)}, which nothing here takes; "
+                "give it a list of your simulator's keys"
+            )
         if self._reading and not any(isinstance(one, (GivenData, FixedGraph)) for one in sources):
             raise ValueError("read_options are for the files of datasets or graph")
         self.sources = self._distinct(sources)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from .._evaluate.metrics import METRICS
 from .._evaluate.scores import SORTABILITIES
 from .._evaluate.sources import default_settings, setting_columns
-from .._files.labels import protect
+from .._files.labels import is_value, protect
 from .._text import printable
 
 FORMAT_VERSION = 1
@@ -74,6 +74,20 @@ class Extras(NamedTuple):
 
 def cell_text(text: str) -> str:
     return protect(printable(text))
+
+
+def _could_be_misread(text: str) -> bool:
+    bare = text.lstrip("'")
+    return is_value(bare) or bare[:1].isdigit()
+
+
+def own_cell(value: Any) -> Any:
+    """A user's setting or option. Text that looks like a number or a date gets the mark of text."""
+    return "'" + value if isinstance(value, str) and _could_be_misread(value) else value
+
+
+def read_own_cell(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and _could_be_misread(cell) else cell
 
 
 def as_cells(values: Mapping[str, Any]) -> Row:

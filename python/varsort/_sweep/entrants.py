@@ -11,7 +11,7 @@ from .._evaluate.checks import blaming, check_options
 from .._evaluate.given_sources import as_cell
 from .._evaluate.learners import Learner, as_learner, default_label, labelled, with_options
 from .._evaluate.scores import SCORES
-from .values import combinations
+from .values import combinations, require_distinct
 
 # The options of the named learners whose one value is a list, and how deeply that is nested.
 _DEPTHS = {
@@ -51,6 +51,8 @@ def _variants(learner: Learner) -> Iterator[Entrant]:
     for name in (name for name, values in lists.items() if not values):
         with blaming(learner):
             raise ValueError(f"{name} is an empty list of values; write [[]] to pass an empty list")
+    for name, listed in lists.items():
+        require_distinct(name, listed)
     is_labelled = learner.label != default_label(learner.source, options)
     swept = [name for name, values in lists.items() if len(values) > 1]
     for chosen in combinations(lists):

@@ -21,7 +21,15 @@ from .._audit.scorecard import (
     read_cards,
 )
 from .._evaluate.scores import GAMES
-from .groups import Codes, Groups, codes_of, first_places, settings_of, units_of
+from .groups import (
+    Codes,
+    Groups,
+    codes_of,
+    first_places,
+    require_single_runs,
+    settings_of,
+    units_of,
+)
 from .paired import Side, paired_figures
 from .results import as_results
 from .summary import figures_of, gives_classes
@@ -106,6 +114,7 @@ def versus_games(rows: Any, *, by: str | Sequence[str] | None = None) -> Any:
         Holm's correction is over the rows of one learner.
     """
     results = as_results(rows)
+    require_single_runs(results)
     columns = [*settings_of(results, by), "data"]
     results = results[results.games != ""]
     if results.empty:
@@ -145,7 +154,7 @@ def versus_games(rows: Any, *, by: str | Sequence[str] | None = None) -> Any:
         for field, values in zip(_Verdict._fields, zip(*verdicts, strict=True), strict=True)
     }
     figures |= {
-        "data_sets": np.array(list(map(len, members)))[of_groups],
+        "data_sets": np.array([len(set(units[firsts[sets]])) for sets in members])[of_groups],
         "rival": np.array(rivals)[of_groups, judges],
         "metric": np.array(CARD_METRICS)[judges],
     }

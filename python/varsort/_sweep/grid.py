@@ -107,16 +107,12 @@ class Plan:
 @dataclass(frozen=True)
 class Grid:
     sources: list[Source]
-    #: By default, each source has its own number.
-    repetitions: int | None
+    repetitions: dict[Source, int]
     data: tuple[str, ...]
     plan: Plan
 
-    def _repetitions_of(self, source: Source) -> int:
-        return self.repetitions or source.default_repetitions
-
     def __len__(self) -> int:
-        n_cells = sum(map(self._repetitions_of, self.sources))
+        n_cells = sum(self.repetitions.values())
         return n_cells * len(self.data) * max(len(self.plan.learners), 1)
 
     def _describe_run(self, data: str, learner: int | None, spec: str | None = None) -> str:
@@ -138,7 +134,7 @@ class Grid:
             (data, one, self._describe_run(data, one)) for data in self.data for one in learners
         ]
         for source in self.sources:
-            for repetition in range(self._repetitions_of(source)):
+            for repetition in range(self.repetitions[source]):
                 cell = Cell(source, repetition, source.seed_of(repetition))
                 for data, learner, run in runs:
                     yield Item(_run_id(cell, run), cell, data, learner)
@@ -183,7 +179,11 @@ def _count(key: str, given: Any, least: int) -> int | None:
 
 def _from_mapping(grid: Mapping[str, Any], folder: Path) -> Grid:
     blocks = Blocks(grid, _OTHER_KEYS, folder)
-    repetitions = _count("repetitions", grid.get("repetitions"), 1)
+    counts = {one: blocks.repetitions.get(one, grid.get("repetitions")) for one in blocks.sources}
+    repetitions = {
+        source: _count("repetitions", count, 1) or source.default_repetitions
+        for source, count in counts.items()
+    }
     time_limit = (
         None if grid.get("time_limit") is None else as_real("time_limit", grid["time_limit"])
     )

@@ -61,6 +61,23 @@ def first_places(codes: Codes) -> Codes:
     return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
 
 
+def data_sets_of(rows: Any) -> Codes:
+    """Rows with one number ran on the very same data."""
+    return codes_of(rows, [*varying_settings(rows), "dataset", "seed", "data"])
+
+
+def require_single_runs(rows: Any) -> None:
+    """Joined frames may hold a run twice, or two learners under one label."""
+    if codes_of(rows, ["seed", "learner", "data"]).max(initial=-1) + 1 == len(rows):
+        return
+    runs = rows[["learner"]].assign(data_set=data_sets_of(rows))
+    for learner in runs.learner[runs.duplicated()]:
+        raise ValueError(
+            f"{learner!r} has several rows for one data set; drop all but one, or give them "
+            "different labels"
+        )
+
+
 def units_of(rows: Any) -> Codes:
     """Runs with one number are not independent: they share a given data set, or else a seed."""
     seeds = rows.seed.where(rows.dataset == "", 0)

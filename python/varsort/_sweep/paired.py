@@ -13,12 +13,13 @@ from .groups import Codes, Groups
 
 TESTS = ("t", "wilcoxon", "sign")
 _TIE = 1e-12
+_LEAST_JUDGED = 0.75
 # A failure is worse than any figure. Only tests of ranks and signs see this number.
 _FAILURE = 1e200
 
 
 class Side(NamedTuple):
-    #: For each pair of runs. NaN is undefined.
+    #: For each pair of runs. NaN is undefined, as after a failure.
     figures: NDArray[np.float64]
     has_failed: NDArray[np.bool_]
 
@@ -42,20 +43,27 @@ def _tested(test: str, leads: NDArray[np.float64]) -> tuple[NDArray[Any], NDArra
 def _test_groups(
     groups: Groups, leads: NDArray[np.float64], test: str, has_failures: NDArray[np.bool_]
 ) -> tuple[list[str | None], NDArray[np.float64], NDArray[np.float64]]:
-    """A unit counts once, by its mean lead. Groups of one size and test are tested together."""
+    """A unit counts once. Groups of one size and test are tested together."""
     is_known = ~np.isnan(leads)
+    # The few runs that happen to have a figure are no sample of the rest.
+    is_testable = groups.tally(is_known) >= _LEAST_JUDGED * groups.tally(None)
     counts = groups.by_unit(is_known)
     means = groups.by_unit(np.where(is_known, leads, 0))[counts > 0] / counts[counts > 0]
     means[abs(means) < _TIE] = 0
     ends = np.searchsorted(groups.of_units[counts > 0], np.arange(1, groups.count))
     samples = np.split(means, ends)[: groups.count]
+    sizes = np.split(counts[counts > 0], ends)
     used: list[str | None] = [None] * groups.count
     batches: dict[tuple[str, int], list[int]] = {}
     for group, sample in enumerate(samples):
-        if len(sample) > 1:
+        if len(sample) > 1 and is_testable[group]:
             # A t-test needs figures, and needs them to vary.
             is_unfit = has_failures[group] or np.ptp(sample) <= 1e-9 * abs(sample[0])
             used[group] = name = "sign" if test == "t" and is_unfit else test
+            if name == "t" and np.ptp(size := sizes[group]) > 0:
+                # These values have the mean and the error of the interval, which weighs each run.
+                mean = np.average(sample, weights=size)
+                samples[group] = mean + (sample - mean) * size / size.mean()
             batches.setdefault((name, len(sample)), []).append(group)
     p_values, statistics = np.full((2, groups.count), np.nan)
     for (name, _), members in batches.items():
@@ -78,9 +86,9 @@ def paired_figures(
     """
     differences = ours.figures - theirs.figures
     leads = -differences if is_lower_better else differences
-    leads = np.where(ours.has_failed & ~theirs.has_failed, -_FAILURE, leads)
-    leads = np.where(theirs.has_failed & ~ours.has_failed, _FAILURE, leads)
-    has_failures = groups.tally(ours.has_failed != theirs.has_failed) > 0
+    leads = np.where(ours.has_failed & ~np.isnan(theirs.figures), -_FAILURE, leads)
+    leads = np.where(theirs.has_failed & ~np.isnan(ours.figures), _FAILURE, leads)
+    has_failures = groups.tally(abs(leads) == _FAILURE) > 0
     used, p_values, statistics = _test_groups(groups, leads, test, has_failures)
     p_adjusted = p_values.copy()
     families = np.zeros(groups.count, np.intp) if families is None else families
@@ -90,7 +98,9 @@ def paired_figures(
     wins, losses = groups.tally(leads > _TIE), groups.tally(leads < -_TIE)
     ties = groups.tally(abs(leads) <= _TIE)
     n_judged, difference = wins + ties + losses, groups.means(differences)
-    is_clear = p_adjusted <= LEVEL
+    # Ranks and signs weigh each unit alike, so with unequal units they may go against the wins.
+    is_consistent = (np.array(used) == "t") | (statistics * (wins - losses) > 0)
+    is_clear = (p_adjusted <= LEVEL) & is_consistent
     is_scored = ~np.isnan(differences)
     return {
         "mean": groups.means(np.where(is_scored, ours.figures, np.nan)).mean,

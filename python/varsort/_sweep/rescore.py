@@ -28,7 +28,8 @@ def rescore(
         To add to those that the rows have.
     threshold : float, optional
         Drop each estimate's weights of smaller magnitude. This gives a ranking every metric. The
-        figures of your own functions that are not among `metrics` are then left empty.
+        figures of your own functions that are not among `metrics` are then left empty. By default
+        a threshold that the rows have already is kept.
 
     Returns
     -------
@@ -47,12 +48,13 @@ def rescore(
     with Run(None, progress) as run:
         for number, row in enumerate(scored):
             extras = Extras.read(row["extras"])
+            applied = extras.threshold if threshold is None else threshold
             # Figures from another threshold must not stand beside the new ones.
-            is_changed = threshold != extras.threshold
-            figures, problems = scoring.again(row, threshold)
+            is_changed = applied != extras.threshold
+            figures, problems = scoring.again(row, applied)
             row.update(dict.fromkeys(extras.metrics if is_changed else ()) | figures)
             kept = {} if is_changed else extras.metrics
-            extras = extras._replace(metrics={**kept, **scoring.specs}, threshold=threshold)
+            extras = extras._replace(metrics={**kept, **scoring.specs}, threshold=applied)
             row["extras"] = extras.text()
             row["message"] = "; ".join(filter(None, [row["message"], *problems]))
             run.advance(number / len(scored))

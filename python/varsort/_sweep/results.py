@@ -20,6 +20,8 @@ from .columns import (
     Extras,
     as_cells,
     cell_text,
+    own_cell,
+    read_own_cell,
 )
 from .store import Reader, encode
 
@@ -58,13 +60,22 @@ def read_results(path: PathLike) -> Any:
         return completed(_unprotected(frame))
 
 
+def _setting_columns(frame: Any) -> list[str]:
+    own = own_columns(frame) if "extras" in frame else Extras()
+    return [*(name for name in SETTING_DEFAULTS if name in frame), *own.settings, *own.options]
+
+
 def _unprotected(frame: Any) -> Any:
     frame = frame.rename(columns=unprotect)
+    settings = _setting_columns(frame)
     for column in frame.columns.difference([*PACKED_COLUMNS, "run_id"]):
         if (cells := frame[column]).dtype.kind == "O":
             # Among settings, an empty cell is one that the row's source does not have.
             empty = {} if column in TEXT_COLUMNS else {"": None}
-            texts = {cell: unprotect(cell) for cell in cells.unique() if isinstance(cell, str)}
+            read = read_own_cell if column in settings else str
+            texts = {
+                cell: read(unprotect(cell)) for cell in cells.unique() if isinstance(cell, str)
+            }
             if any(cell != text for cell, text in (texts | empty).items() if cell in texts):
                 frame[column] = cells.map(texts | empty)
     return frame
@@ -73,6 +84,10 @@ def _unprotected(frame: Any) -> Any:
 def write_results(results: Any, path: PathLike) -> None:
     columns = [*(column for column in results if column != "format_version"), "format_version"]
     cells = results[columns].astype(object).where(results.notna(), None)
+    for column in _setting_columns(results):
+        cells[column] = (
+            cells[column].map(own_cell).astype(object).where(cells[column].notna(), None)
+        )
     rows = (as_cells(row).values() for row in cells.to_dict("records"))
     with replacing(path) as draft:
         draft.write_bytes(encode([map(cell_text, columns), *rows]))
@@ -117,9 +132,11 @@ def own_columns(frame: Any) -> Extras:
 def as_results(results: Any) -> Any:
     if isinstance(results, (str, os.PathLike)):
         return read_results(results)
-    if not hasattr(results, "assign") or not {"learner", "data", "status"} <= set(results):
+    if not hasattr(results, "assign"):
         raise TypeError(
             "results must be the frame of varsort.benchmark, or the path of its file, "
             f"got {type(results).__name__}"
         )
+    if absent := [name for name in ("learner", "data", "status", "seed") if name not in results]:
+        raise ValueError(f"the results lack the columns {', '.join(absent)}")
     return completed(results)

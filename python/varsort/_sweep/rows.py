@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from .. import __version__
 from .._evaluate.sources import Source
-from .columns import FORMAT_VERSION, RESERVED, SETTING_DEFAULTS, Extras, Row, as_cells, cell_text
+from .columns import (
+    FORMAT_VERSION,
+    RESERVED,
+    SETTING_DEFAULTS,
+    Extras,
+    Row,
+    as_cells,
+    cell_text,
+    own_cell,
+)
 from .grid import Grid, Item
 from .work import Figures
 
@@ -35,7 +44,7 @@ class Rows:
     def learner_cells(self, learner: int) -> tuple[Row, tuple[str, ...]]:
         """Those that say which learner of a family it is, and the columns of its options."""
         entrant = self._plan.entrants[learner]
-        options = {self._options[name]: value for name, value in entrant.swept.items()}
+        options = {self._options[name]: own_cell(value) for name, value in entrant.swept.items()}
         return as_cells({"learner_family": entrant.family, **options}), tuple(options)
 
     def version(self, learner: int | None) -> str:
@@ -47,7 +56,10 @@ class Rows:
     def _cells_of(self, source: Source, learner: int | None, wants_games: bool) -> Row:
         plan = self._plan
         row = dict.fromkeys(SETTING_DEFAULTS) | as_cells(
-            {self._settings.get(name, name): value for name, value in source.settings.items()}
+            {
+                self._settings.get(name, name): own_cell(value)
+                for name, value in source.settings.items()
+            }
             | {"source": source.label, "dataset": source.dataset, "source_spec": source.spec}
         )
         own = tuple(self._settings[name] for name in source.settings if name in self._settings)

@@ -99,5 +99,9 @@ class Runner:
             figures["saved_truth"] = as_text(truth, names)
             figures["saved_estimate"] = as_text(found.estimate, names)
         remark = remarks(learner, named(found.warning) if found.warning else None)
+        if found.figures["shd"] is None and found.figures["auprc"] is not None:
+            problems.append(
+                "taken as a ranking of the pairs, since it scores most of them both ways"
+            )
         message = "; ".join(filter(None, [remark, *problems, *data_set.notes]))
         return known | found.figures | figures | outcome("ok", message, found.seconds)

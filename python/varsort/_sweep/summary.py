@@ -12,7 +12,15 @@ from .._arguments import as_choice
 from .._evaluate.metrics import METRICS
 from .._evaluate.run import UNSEEDED
 from .._evaluate.scores import SORTABILITIES
-from .groups import Groups, Means, codes_of, first_places, settings_of, units_of
+from .groups import (
+    Groups,
+    Means,
+    codes_of,
+    first_places,
+    require_single_runs,
+    settings_of,
+    units_of,
+)
 from .results import as_results, own_columns
 
 _OF_DATA = (*SORTABILITIES, "n_rows", "n_columns", "n_true_edges")
@@ -39,15 +47,6 @@ def figures_of(results: Any, name: str) -> NDArray[np.float64]:
         return np.asarray(values)
     is_counted = results.status.isin(["ok", "timeout"] if name == "seconds" else ["ok"])
     return np.where(is_counted, values, np.nan)
-
-
-def _within_range(means: Means, name: str) -> Means:
-    is_share = name in SORTABILITIES or (name in METRICS and not METRICS[name].is_count)
-    if not (is_share or name in METRICS or name == "seconds"):
-        return means
-    return means._replace(
-        low=np.maximum(means.low, 0), high=np.minimum(means.high, 1 if is_share else np.inf)
-    )
 
 
 def summarize(
@@ -78,6 +77,7 @@ def summarize(
     import pandas
 
     results = as_results(results)
+    require_single_runs(results)
     own = own_columns(results)
     if metrics is None:
         has_series = results.summary_shd.notna().any()
@@ -105,7 +105,7 @@ def summarize(
     means: dict[str, Any] = {}
     details: dict[str, Any] = {}
     for name in names:
-        found = _within_range(groups.means(figures_of(results, name)), name)
+        found = groups.means(figures_of(results, name))
         if name in METRICS and METRICS[name].needs_every_run:
             is_whole = found.runs == counts["ok"]
             found = Means(*(np.where(is_whole, part, np.nan) for part in found[:4]), found.runs)  # type: ignore[call-arg]

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from .._evaluate.describe import describe
+from .._evaluate.given_sources import as_cell
 from .._evaluate.sources import SETTINGS
 
 
@@ -39,7 +41,20 @@ def argument_values(key: str, given: Any) -> list[Any]:
     """For a user's simulator. Unless we know the key to be plain, a tuple or a matrix is one."""
     is_plain = key in SETTINGS and not SETTINGS[key].is_range
     is_one = isinstance(given, tuple) or (isinstance(given, np.ndarray) and given.ndim > 1)
-    return [given] if is_one and not is_plain else listed(key, given)
+    values = [given] if is_one and not is_plain else listed(key, given)
+    require_distinct(key, values)
+    return values
+
+
+def require_distinct(key: str, values: list[Any]) -> None:
+    """The rows must tell the values apart."""
+    seen: dict[Any, Any] = {}
+    for value in values:
+        for form in (cell := as_cell(value)), str(cell):
+            if describe(other := seen.setdefault(form, value)) != describe(value):
+                raise ValueError(
+                    f"{key} has {other!r} and {value!r}, which would look the same in the results"
+                )
 
 
 def combinations(values: Mapping[str, list[Any]]) -> Iterator[dict[str, Any]]:

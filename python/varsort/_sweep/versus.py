@@ -12,11 +12,12 @@ from .._evaluate.metrics import METRICS
 from .groups import (
     Groups,
     codes_of,
+    data_sets_of,
     distinct,
     first_places,
+    require_single_runs,
     settings_of,
     units_of,
-    varying_settings,
 )
 from .paired import TESTS, Side, paired_figures
 from .results import as_results
@@ -61,7 +62,8 @@ def versus(
         What makes a setting. By default, every setting that varies. ``[]`` pools them all.
     test : {"t", "wilcoxon", "sign"}
         Each is two-sided. Where one side failed on a data set, or all differences are equal, the
-        sign test takes the place of the t-test.
+        sign test takes the place of the t-test. There is none if the metric is undefined for more
+        than a quarter of the pairs.
     lower_is_better : bool, optional
         Needed for a metric of your own.
 
@@ -82,19 +84,15 @@ def versus(
     (metric,), test = metric_names(results, [metric]), as_choice("test", test, TESTS)
     if lower_is_better is None and (lower_is_better := known_direction(metric)) is None:
         raise ValueError(f"say whether a lower {metric!r} is better, with lower_is_better=")
+    require_single_runs(results)
     is_ours = results.learner.isin(labels_of(results, learner)).to_numpy()
     runs = pandas.DataFrame(
         {
-            "data_set": codes_of(results, [*varying_settings(results), "dataset", "seed", "data"]),
+            "data_set": data_sets_of(results),
             "learner": codes_of(results, ["learner"]),
             "place": np.arange(len(results)),
         }
     )
-    if len(repeated := runs.place[runs.duplicated(["data_set", "learner"])]):
-        raise ValueError(
-            f"{results.learner.iloc[repeated.iloc[0]]!r} has several rows for one data set; "
-            "drop all but one, or give them different labels"
-        )
     pairs = runs[is_ours].merge(runs[~is_ours], on="data_set")
     if pairs.empty:
         raise ValueError(f"no other learner ran on the data sets of {learner!r}")
