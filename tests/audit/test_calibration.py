@@ -143,3 +143,9 @@ def test_the_bounds_hold_the_populations_varsortability(weights):
         widths.append(high - low)
     assert_rare(misses)
     assert np.mean(widths) < 0.4
+
+
+def test_the_bounds_hold_where_many_variances_barely_rise():
+    graph = varsort.Graph.from_edges([(i, i + 1, 0.01) for i in range(0, 40, 2)], 40)
+    samples = (varsort.linear_model(graph).sample(300, seed=seed) for seed in range(40))
+    assert_rare([quick(X, graph).varsortability_bounds[1] < 1 for X in samples])

@@ -34,8 +34,8 @@ PermutationTest permutation_test(Score score, const Moments& moments, const Grap
                                  const Context& context = {});
 
 /// Bounds that hold the population's varsortability at least 95% of the time. An item counts as
-/// rising in the first only if the data show at level 0.05 that it does, and in the second unless
-/// they show that it falls. It needs data without a constant column.
+/// rising in the first only if the data show that it does, at level 0.05 over all items, and in the
+/// second unless they show that it falls. It needs data without a constant column.
 Range varsortability_bounds(const Moments& moments, const Graph& graph,
                             Measure measure = Measure::path_lengths, const Context& context = {});
 

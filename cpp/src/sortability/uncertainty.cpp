@@ -1,6 +1,7 @@
 #include "varsort/uncertainty.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "linalg/linalg.hpp"
@@ -143,13 +144,26 @@ std::vector<double> log_variance_errors(const Statistics& statistics, const Job&
   const Groups blocks(statistics, 0, job.stage(1, 1));
   // The factor stands in for Student's quantile, which few blocks call for.
   const double factor = (1 + 4 / product(blocks.count())) / (n * n);
+  const std::vector<double> memories = autocorrelations(*statistics.data, job.stage(1, 1));
   for (Index j = 0; j < statistics.n_nodes(); ++j) {
     double total = 0;
     for (Index i = 0; i < blocks.count(); ++i)
       total += std::pow(blocks.squares[i][j] - blocks.sizes[i], 2);
-    errors[j] = std::max(errors[j], factor * total);
+    // Few blocks can miss much of the error, so it is at least that of an autoregression.
+    const double square = std::min(memories[j] * memories[j], 0.9999);
+    errors[j] = std::max(errors[j] * (1 + square) / (1 - square), factor * total);
   }
   return errors;
+}
+
+// The standard normal value that is passed with this chance, which is below a half.
+double normal_limit(double chance) {
+  double low = 0, high = 40;
+  for (int step = 0; step < 40; ++step) {
+    const double middle = (low + high) / 2;
+    (std::erfc(middle / std::sqrt(2.0)) / 2 > chance ? low : high) = middle;
+  }
+  return high;
 }
 
 }  // namespace
@@ -186,6 +200,12 @@ Range varsortability_bounds(const Moments& moments, const Graph& graph, Measure 
   std::vector<double> logs = statistics.deviations;
   const std::vector<double> errors = internal::log_variance_errors(statistics, job.stage(0, 0.5));
   for (double& value : logs) value = 2 * std::log(value);
+  // One false sign can put the population outside, so the level is shared among the pairs.
+  std::atomic<Index> n_pairs{0};
+  internal::for_each_item(graph, measure, 0, job.stage(0.5, 0.5),
+                          [&](Index, const internal::Items& items) { n_pairs += items.size; });
+  const double limit =
+      internal::normal_limit(0.05 / internal::product(std::max<Index>(n_pairs, 2)));
   struct alignas(64) Counts {
     double rises = 0, falls = 0, total = 0;
   };
@@ -194,7 +214,7 @@ Range varsortability_bounds(const Moments& moments, const Graph& graph, Measure 
     for (Index i = 0; i < items.size; ++i) {
       const double weight = items.weights ? items.weights[i] : 1;
       const double rise = logs[items.effects[i]] - logs[items.cause];
-      if (rise * rise > 1.96 * 1.96 * (errors[items.effects[i]] + errors[items.cause]))
+      if (rise * rise > limit * limit * (errors[items.effects[i]] + errors[items.cause]))
         (rise > 0 ? parts[part].rises : parts[part].falls) += weight;
       parts[part].total += weight;
     }
