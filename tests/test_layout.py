@@ -51,3 +51,10 @@ def test_pickles_of_the_first_release_open_whole():
     np.testing.assert_allclose(stored["covariance"].matrix, np.cov(X.T))
     assert stored["comparison"].shd == varsort.shd(graph, varsort.sortnregress(X))
     assert stored["audit"].to_json() == stored["audit_json"]
+
+
+def test_a_pickled_lagged_graph_opens_whole_and_its_seed_gives_the_same_series():
+    stored = pickle.loads((Path(__file__).with_name("stored") / "series_v1.pickle").read_bytes())
+    X, graph = varsort.simulate_series(4, 200, max_lag=2, edges_per_node=1, seed=0)
+    assert stored["graph"] == varsort.LaggedGraph(graph, list("abcd"))
+    np.testing.assert_allclose(X[:3], stored["steps"])

@@ -399,10 +399,10 @@ def test_stored_audits_open_whole(tmp_path):
     assert (report.gameability, report.best_game) == (None, None)
     for text in report.to_html(), report.to_latex(), str(report), report.details():
         assert "Verdict" in text
-    second = stored.with_name("audit_v2.json")
-    assert varsort.read_audit(second).to_dict() == json.loads(second.read_text())
-    (tmp_path / "new.json").write_text('{"format_version": 3}')
-    with pytest.raises(ValueError, match="format_version 1 to 2, got 3"):
+    for later in map(stored.with_name, ["audit_v2.json", "audit_v3.json"]):
+        assert varsort.read_audit(later).to_dict() == json.loads(later.read_text())
+    (tmp_path / "new.json").write_text('{"format_version": 4}')
+    with pytest.raises(ValueError, match="format_version 1 to 3, got 4"):
         varsort.read_audit(tmp_path / "new.json")
 
 

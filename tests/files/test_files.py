@@ -208,7 +208,7 @@ def test_graphml_from_igraph_keeps_its_names(tmp_path):
     [
         ("g.csv", "source,target\nRaf,PIP2\nRaf,Mek\n", "row 3, column 2 names 'Mek'"),
         ("g.csv", "source,target\nRaf,PIP2\nRaf,\nPIP2,größe\n", "row 3, column 2 has no node"),
-        ("g.csv", "source,target\nRaf,raf\n", "row 2 has a self-loop"),
+        ("g.csv", "cause,effect,delay\nRaf,raf,0\n", "row 2 has .* cause itself"),
         ("g.csv", "source,target,weight\nRaf,PIP2,strong\n", "row 2, column 3 has 'strong'"),
         ("g.csv", "tf,gene\nRaf,PIP2\n", "neither nodes nor the header"),
         ("g.csv", MATRIX.iloc[:3].to_csv(), "3 rows of 4"),

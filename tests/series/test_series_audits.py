@@ -62,6 +62,9 @@ def test_a_summary_graph_with_self_loops_is_a_truth():
     shuffled = np.random.default_rng(0).permutation(series)
     assert "order of time" in str(audit(shuffled, summary, notears=False).verdict)
     assert "order of time" not in str(report.verdict)
+    rows, graph = varsort.simulate(10, 500, seed=0)
+    stray = graph.to_numpy() + np.diag(np.arange(10) == 3)
+    assert "remove the self-loops" in str(audit(rows, stray, notears=False).verdict)
 
 
 def test_without_edges_at_lag_0_no_order_matters():

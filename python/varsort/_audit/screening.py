@@ -46,7 +46,8 @@ class Screening:
         if self.lacks_self_lags:
             return [
                 "The graph has nodes that cause themselves, as only a time series can, but their "
-                "columns show no autocorrelation. Check that the rows are in the order of time."
+                "columns show no autocorrelation. Check that the rows are in the order of time, "
+                "or else remove the self-loops."
             ]
         return []
 
@@ -120,7 +121,9 @@ def _check_rows(found: Screening, moments: _core.Moments, data_set: DataSet, run
     if data_set.lags is not None:
         sources, targets, lags, _, _ = data_set.lags.truth.edge_arrays()
         looped = sources[(sources == targets) & (lags == 1)]
-        found.lacks_self_lags = len(looped) > 2 and bool((sizes[looped] < 2 * error).mean() > 0.8)
+        # A stray self-loop in an ordinary graph would otherwise pass for a series.
+        is_telling = len(looped) > 2 or (len(looped) > 0 and not found.is_autocorrelated)
+        found.lacks_self_lags = is_telling and bool((sizes[looped] < 2.6 * error).mean() > 0.8)
 
 
 def screen(moments: _core.Moments, data_set: DataSet, seed: int, run: CoreRun) -> Screening:

@@ -201,7 +201,7 @@ def find_lagged(argument: str, value: Any, convention: str | None = None) -> Lag
         return value._lagged  # type: ignore[no-any-return]
     if comes_from(value, "lingam") and hasattr(type(value), "adjacency_matrices_"):
         value, convention = value.adjacency_matrices_, "lingam"
-    if isinstance(value, Mapping):
+    if isinstance(value, Mapping) and not comes_from(value, "scipy.sparse"):
         if "graph" in value:  # The results of tigramite's PCMCI.
             return LaggedParts(_from_tigramite(argument, np.asarray(value["graph"])), None)
         is_links = value and set(value) == set(range(len(value)))
