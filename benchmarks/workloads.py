@@ -14,7 +14,7 @@ from scipy import sparse
 import varsort
 
 from .notears_baseline import data_set
-from .reference import continuous, metrics, regression, scores, simulate, sortability
+from .reference import continuous, metrics, regression, scores, series, simulate, sortability
 
 
 @dataclass
@@ -263,6 +263,30 @@ def order_search():
     return Workload(lambda: varsort.order_search(X, n_threads=1), {"reference": reference})
 
 
+def lagged_sortnregress():
+    X, _ = varsort.simulate_series(200, 5000, max_lag=3, seed=1)
+    X = np.ascontiguousarray(X)
+    design = np.hstack(series.design([X], 3))
+    return Workload(
+        lambda: varsort.sortnregress(X, max_lag=3, n_threads=1),
+        {"Gram of the lagged design": Rival(lambda: design.T @ design, 1 / 3)},
+    )
+
+
+def simulate_series():
+    rng = np.random.default_rng(1)
+    return Workload(
+        lambda: varsort.simulate_series(1000, 10_000, seed=1, n_threads=1),
+        {"standard_normal": Rival(lambda: rng.standard_normal((10_000, 1000)), 1)},
+    )
+
+
+def dynotears():
+    """For asv. benchmarks.dynotears_baseline sets it beside causalnex."""
+    X, _ = varsort.simulate_series(20, 500, max_lag=3, seed=1)
+    return Workload(lambda: varsort.dynotears(X, max_lag=3, n_threads=1))
+
+
 def audit_small():
     X, graph = data(50, 1000)
     rival = Rival(lambda: causaldisco_sortnregress(X), 1)
@@ -339,6 +363,9 @@ WORKLOADS = {
     },
     "order_search d=30 n=1000": order_search,
     **{f"balanced_model d={d}": lambda d=d: balanced(d) for d in (50, 200)},
+    "series: sortnregress d=200, 3 lags, 5000 steps": lagged_sortnregress,
+    "series: simulate_series d=1000, 10000 steps": simulate_series,
+    "series: dynotears d=20, 3 lags": dynotears,
     "cpdag d=300": cpdag,
     "sample gp d=50 n=1000": lambda: nonlinear_sampling("gp", 1000, 20),
     "sample gp d=50 n=1000000": gp_growth,
