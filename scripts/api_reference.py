@@ -42,7 +42,7 @@ def prose(documented):
 
 
 def sections(name, thing, level):
-    has_call = inspect.isroutine(thing) or name in ("Graph", "Covariance")
+    has_call = inspect.isroutine(thing) or name in ("Graph", "LaggedGraph", "Covariance")
     yield f"{'#' * level} `{name}`"
     if has_call:
         yield f"`{signature(name, thing)}`"
