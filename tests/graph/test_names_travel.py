@@ -180,3 +180,8 @@ def test_forbidden_edges_as_a_frame():
     pairs = [("v0", "v1"), ("v1", "v0")]
     found = varsort.notears(frame, forbidden=pd.DataFrame(pairs, columns=["source", "target"]))
     assert found == varsort.notears(frame, forbidden=pairs) != varsort.notears(frame)
+
+
+def test_an_accent_matches_however_it_is_encoded():
+    truth = varsort.Graph.from_edges([("caf\u00e9", "b")], ["caf\u00e9", "b"])
+    assert varsort.shd(truth, varsort.Graph.from_edges([("cafe\u0301", "b")])) == 0

@@ -109,6 +109,7 @@ def test_a_file_holds_the_whole_graph(tmp_path, suffix):
     [
         "0,0,1\n1,0,2\n1,2,0\n1,0,1\n",
         "My graph\n\nCause;Effect;Delay\n0;0;1\n1;0;2\n\n1;2;0\n1;0;1\n",
+        "cause,effect,delay\n0,0,1.0e+00\n1,0,2.0e+00\n1,2,0.0e+00\n1,0,1E0\n",
         "lag\tto\tfrom\n1.0\t0\t0\n2.0\t0\t1\n0.0\t2\t1\n1.0\t0\t1\n",
     ],
 )

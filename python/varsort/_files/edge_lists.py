@@ -198,6 +198,14 @@ def _columns(table: Table, has_header: bool) -> tuple[dict[str, int], list[str]]
     return columns, titles
 
 
+def _as_delay(cell: object) -> int:
+    """-1 unless it is a whole number, in any notation."""
+    # "1,000" could be a thousand, and is refused.
+    text = re.sub(r",0{1,2}$", "", str(cell).strip())
+    value = float(text) if re.fullmatch(r"[0-9]+(\.[0-9]*)?([eE][+-]?[0-9]+)?", text) else -1.0
+    return int(value) if value.is_integer() and 0 <= value < 1e9 else -1
+
+
 class _Edges:
     """The rows of an edge list. Its errors find their way back to a row of the file."""
 
@@ -281,11 +289,11 @@ class _Edges:
         titled = [column for column in self._others if self._titles[column] in ("delay", "lag")]
         if titled:
             column, labels = titled[0], self._others[titled[0]]
-            for code, cell in enumerate(labels.distinct):
-                if not re.fullmatch(r"\s*\d{1,9}([.,]0*)?\s*", str(cell)):
-                    problem = f"has {cell!r}, but a delay is a whole number from 0 on"
-                    self._fail(labels.codes[0] == code, column, problem)
-            delays = [int(re.split("[.,]", str(cell))[0]) for cell in labels.distinct]
+            delays = list(map(_as_delay, labels.distinct))
+            if -1 in delays:
+                code = delays.index(-1)
+                problem = f"has {labels.distinct[code]!r}, but a delay is a whole number from 0 on"
+                self._fail(labels.codes[0] == code, column, problem)
             return np.asarray(np.take(delays, labels.codes[0]))
         is_whole = self.has_weights and not (self.weights % 1).any() and self.weights.min() >= 0
         if are_delays and not is_whole:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, TypeAlias
@@ -31,7 +32,7 @@ def unless_positions(names: Names) -> Names | None:
 
 def loosely(name: Hashable) -> str:
     """The form in which names match whatever their letter case, padding or type."""
-    return str(name).strip().casefold()
+    return unicodedata.normalize("NFC", str(name)).strip().casefold()
 
 
 def list_names(names: Sequence[Hashable], most: int = 12) -> str:
