@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "linalg/combine_rows.hpp"
+
 namespace varsort::internal {
 namespace {
 
@@ -16,27 +18,6 @@ void grow(Dense& matrix, Index rows, Index cols) {
 
 void scale(double* values, double factor, Index count) {
   for (Index i = 0; i < count; i += kLanes) store(values + i, factor * load(values + i));
-}
-
-// Calls take(j, sum over i of weights[i] row(i)[j]) for each vector of columns.
-template <class Row, class Take>
-void combine_rows(Index n_rows, const Row& row, const double* weights, Index width,
-                  const Take& take) {
-  Index j = 0;
-  const auto run = [&](auto n_vectors) {
-    for (; j + n_vectors * kLanes <= width; j += n_vectors * kLanes) {
-      Doubles sums[n_vectors] = {};
-      for (Index i = 0; i < n_rows; ++i) {
-        const double* values = row(i) + j;
-        for (Index v = 0; v < n_vectors; ++v) sums[v] += weights[i] * load(values + v * kLanes);
-      }
-      for (Index v = 0; v < n_vectors; ++v) take(j + v * kLanes, sums[v]);
-    }
-  };
-  run(std::integral_constant<Index, 8>());
-  run(std::integral_constant<Index, 4>());
-  run(std::integral_constant<Index, 2>());
-  run(std::integral_constant<Index, 1>());
 }
 
 // y += factor x matrix, over the first rows.
