@@ -42,9 +42,11 @@ struct NotearsOptions {
   std::vector<Edge> forbidden;
   /// In seconds. A result cut short by it depends on the machine.
   std::optional<double> time_limit;
+  /// Edges that the result must have. They bear no l1 penalty, and must form a DAG.
+  std::vector<Edge> required;
 };
 
-/// What NOTEARS and GOLEM share.
+/// What NOTEARS, GOLEM and DAGMA share.
 struct ContinuousResult {
   /// Always a DAG.
   Graph graph;
@@ -65,9 +67,9 @@ struct NotearsResult : ContinuousResult {
   StopReason stop_reason = StopReason::converged;
 };
 
-/// Each evaluation takes O(d^3), plus O(n d^2) unless the loss is l2. Memory is about 40 d^2
-/// doubles, plus a copy of the data unless the loss is l2. The data are never rescaled.
-/// Throws if the data do not suit the loss.
+/// Each evaluation takes O(d^3), or O(d non-zeros) while W is sparse, plus O(n d^2) unless the loss
+/// is l2. Memory is about 40 d^2 doubles, plus a copy of the data unless the loss is l2. The data
+/// are never rescaled. Throws if the data do not suit the loss.
 NotearsResult notears(const Moments& moments, const NotearsOptions& options = {},
                       const Context& context = {});
 

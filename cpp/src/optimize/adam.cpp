@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "optimize/problem.hpp"
+
 namespace varsort::internal {
 
 Adam::Adam(Index rows, Index cols, const AdamOptions& options)
@@ -24,19 +26,26 @@ void Adam::step(const Dense& from, const Dense& gradient, Dense& to) {
   }
 }
 
-bool add_penalties(const Dense& weights, double l1_factor, double h_factor, const Dense& slopes,
-                   Dense& gradient) {
-  const double *weight = weights.data(), *h_slope = slopes.data();
+double Adam::halve_last_step(const Dense& from, Dense& to) {
+  for (Index i = 0; i < to.size(); ++i) to.data()[i] = (from.data()[i] + to.data()[i]) / 2;
+  return options_.rate /= 2;
+}
+
+bool add_penalties(const Dense& weights, const Penalised& objective, Dense& gradient) {
+  const double *weight = weights.data(), *h_slope = objective.h_slopes.data();
+  const double* l1_factor = objective.l1_factors.data();
+  const double loss_factor = objective.loss_factor, h_factor = objective.h_factor;
   double* slope = gradient.data();
   const Index size = weights.size();
   double squares = 0;
 #pragma omp simd reduction(+ : squares)
   for (Index i = 0; i < size; ++i) {
-    const double l1_slope = weight[i] == 0 ? 0 : std::copysign(l1_factor, weight[i]);
-    slope[i] += 2 * h_factor * weight[i] * h_slope[i] + l1_slope;
+    const double l1 = l1_factor[i], sign = weight[i] == 0 ? 0 : std::copysign(1.0, weight[i]);
+    const double whole =
+        loss_factor * (slope[i] + l1 * sign) + 2 * h_factor * weight[i] * h_slope[i];
+    slope[i] = l1 == kHeldAtZero ? 0 : whole;
     squares += slope[i] * slope[i];
   }
-  for (Index j = 0; j < weights.cols(); ++j) gradient[j][j] = 0;
   return std::isfinite(squares);
 }
 

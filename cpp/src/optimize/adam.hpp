@@ -15,6 +15,8 @@ class Adam {
  public:
   Adam(Index rows, Index cols, const AdamOptions& options);
   void step(const Dense& from, const Dense& gradient, Dense& to);
+  // Moves `to` halfway back, and halves the rate of all later steps. Returns the new rate.
+  double halve_last_step(const Dense& from, Dense& to);
 
  private:
   AdamOptions options_;
@@ -22,9 +24,17 @@ class Adam {
   Dense mean_, square_;
 };
 
-// Adds the gradient of l1_factor |W|_1 + h_factor h(W), where `slopes` are a Constraint's, and sets
-// the diagonal to zero. Returns whether the result is finite.
-bool add_penalties(const Dense& weights, double l1_factor, double h_factor, const Dense& slopes,
-                   Dense& gradient);
+// loss_factor (loss(W) + sum(l1_factors o |W|)) + h_factor h(W)
+struct Penalised {
+  double loss_factor;
+  const Dense& l1_factors;
+  double h_factor;
+  // h's derivative in each squared weight.
+  const Dense& h_slopes;
+};
+
+// Turns the gradient of the loss into that of the whole, with 0 where a weight is held at zero.
+// Returns whether the result is finite.
+bool add_penalties(const Dense& weights, const Penalised& objective, Dense& gradient);
 
 }  // namespace varsort::internal

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 #include <vector>
 
 #include "linalg/linalg.hpp"
+#include "runtime/parallel.hpp"
 
 namespace varsort::internal {
 namespace {
@@ -24,32 +26,78 @@ constexpr double kY2 = (857 - 58 * kRoot) / 630;
 // Enough squarings for double precision, from a bound on the norm of W o W.
 int safe_squarings(const Dense& weights) {
   double norm = 0;
-  for (Index i = 0; i < weights.cols(); ++i)
-    norm = std::max(norm, dot(weights[i], weights[i], weights.stride()));
+  for (Index i = 0; i < weights.rows(); ++i)
+    norm = std::max(norm,
+                    std::inner_product(weights[i], weights[i] + weights.rows(), weights[i], 0.0));
   return std::clamp(std::ilogb(norm + 1e-30), 0, 200) + 4;
 }
 
 }  // namespace
 
 template <class T>
-WalkSums<T>::WalkSums(Index d) {
+WalkSums<T>::WalkSums(Index d, std::vector<Entry> fixed) : fixed_(std::move(fixed)) {
   for (DenseOf<T>* matrix : {&first_, &second_, &fourth_, &scratch_, &sums_})
     *matrix = DenseOf<T>::zeros(d, d);
 }
 
 template <class T>
-double WalkSums<T>::compute(const Dense& weights, int n_squarings, const Job& job) {
+void WalkSums<T>::square(const SparseRows<double>& weights, double scale) {
+  const Index d = sums_.rows();
+  sparse_.rows = d;
+  sparse_.starts.resize(weights.starts.size());
+  sparse_.columns.resize(weights.size() + fixed_.size());
+  sparse_.values.resize(weights.size() + fixed_.size());
+  Index size = 0;
+  auto fixed = fixed_.begin();
+  for (Index i = 0; i < weights.n_runs(); ++i) {
+    for (Index k = weights.starts[i]; k < weights.starts[i + 1]; ++k) {
+      sparse_.columns[size] = weights.columns[k];
+      sparse_.values[size] = static_cast<T>(weights.values[k] * weights.values[k] * scale);
+      size += weights.columns[k] < d;
+    }
+    for (; fixed != fixed_.end() && fixed->row == i; ++fixed, ++size) {
+      sparse_.columns[size] = fixed->col;
+      sparse_.values[size] = static_cast<T>(scale);
+    }
+    sparse_.starts[i + 1] = size;
+  }
+}
+
+template <class T>
+double WalkSums<T>::trace() const {
+  double h = 0;
+  for (Index i = 0; i < sums_.rows(); ++i) h += sums_[i][i];
+  return h;
+}
+
+template <class T>
+double WalkSums<T>::by_series(const SparseRows<double>& weights, int degree, const Job& job) {
+  square(weights, 1);
+  sum_exponential_series(sparse_, degree, sums_, job);
+  return trace();
+}
+
+template <class T>
+double WalkSums<T>::by_squaring(Weights weights, int n_squarings, const Job& job) {
   const Index d = sums_.rows(), width = padded(d), size = sums_.size();
   T *a = first_.data(), *a2 = second_.data(), *a4 = fourth_.data(), *other = scratch_.data();
   T* low_terms = sums_.data();
   const double scale = std::ldexp(1, -n_squarings);
   for (Index i = 0; i < d; ++i) {
-    const double* weight = weights[i];
-    T* square = first_[i];
-#pragma omp simd
-    for (Index j = 0; j < width; ++j) square[j] = static_cast<T>(weight[j] * weight[j] * scale);
+    const double* weight = weights.matrix[i];
+    for (Index j = 0; j < width; j += kLanes) {
+      const auto exists = lane_numbers() < static_cast<double>(d - j);
+      store_doubles(first_[i] + j,
+                    exists ? load(weight + j) * load(weight + j) * scale : Doubles{});
+    }
   }
-  multiply(first_, first_, second_, Update::assign, job);
+  for (const Entry entry : fixed_) first_[entry.row][entry.col] += static_cast<T>(scale);
+  if (weights.sparse) {
+    square(*weights.sparse, scale);
+    multiply(sparse_, first_, second_, job);
+  } else {
+    multiply(first_, first_, second_, Update::assign, job);
+  }
 #pragma omp simd
   for (Index i = 0; i < size; ++i) other[i] = T(kX1) * a[i] + T(kX2) * a2[i];
   multiply(second_, scratch_, fourth_, Update::assign, job);
@@ -67,15 +115,14 @@ double WalkSums<T>::compute(const Dense& weights, int n_squarings, const Job& jo
     multiply(sums_, sums_, scratch_, Update::add, job);
     std::swap(sums_, scratch_);
   }
-  double h = 0;
-  for (Index i = 0; i < d; ++i) h += sums_[i][i];
-  return h;
+  return trace();
 }
 
 template class WalkSums<float>;
 template class WalkSums<double>;
 
-Acyclicity::Acyclicity(const Dense& covariance, Index d) : single_(d), full_(d) {
+Acyclicity::Acyclicity(const Dense& covariance, Index d, const std::vector<Entry>& required)
+    : single_(d, required), full_(d, required) {
   // Weights are about ratios of spreads, and a float holds only so many of their products.
   double least = HUGE_VAL, most = 0;
   for (Index i = 0; i < d; ++i) {
@@ -85,33 +132,58 @@ Acyclicity::Acyclicity(const Dense& covariance, Index d) : single_(d), full_(d) 
   is_single_ = most < 1e10 * least;
 }
 
-double Acyclicity::evaluate(const Dense& weights, Dense& slopes, const Job& job) {
+void Acyclicity::plan(Index n_entries) {
+  const Index d = full_.sums().rows();
+  const double series_cost = kSparseCost * (degree_ - 1) * product(n_entries + 4 * d);
+  is_series_ = series_cost < (3 + n_squarings_) * product(d, d);
+}
+
+double Acyclicity::evaluate(Weights weights, const Job& job) {
+  is_series_ = is_series_ && weights.sparse;
   const auto run = [&](auto& walks) {
-    const double h = walks.compute(weights, n_squarings_, job);
-    transpose(walks.sums(), slopes, 1);
-    return h;
+    return is_series_ ? walks.by_series(*weights.sparse, degree_, job)
+                      : walks.by_squaring(weights, n_squarings_, job);
   };
   return is_single_ ? run(single_) : run(full_);
 }
 
-Constraint::Calibration Acyclicity::calibrate(const Dense& weights, double rough_h,
-                                              const Job& job) {
+void Acyclicity::copy_slopes(const std::vector<Entry>& entries, double* slopes) const {
+  const auto copy = [&](const auto& sums) {
+    const Index d = sums.rows();
+    for (const Entry entry : entries) *slopes++ = entry.col < d ? sums[entry.col][entry.row] : 0;
+  };
+  is_single_ ? copy(single_.sums()) : copy(full_.sums());
+}
+
+void Acyclicity::copy_slopes(Dense& slopes) const {
+  is_single_ ? transpose(single_.sums(), slopes, 1) : transpose(full_.sums(), slopes, 1);
+}
+
+double Acyclicity::calibrate(const Dense& weights, double rough_h, const Job& job) {
   const int enough = safe_squarings(weights);
-  const double h = full_.compute(weights, enough, job);
+  const double h = full_.by_squaring(weights, enough, job);
   constexpr double kNegligible = 1e-30;
-  bool has_changed = false;
-  while (std::abs(rough_h - h) > kTolerance * h + kNegligible &&
-         (n_squarings_ < enough || is_single_)) {
-    has_changed = true;
+  const auto is_off = [&] { return std::abs(rough_h - h) > kTolerance * h + kNegligible; };
+  if (is_series_ && is_off()) {
+    const SparseRows<double> sparse = sparse_rows(weights);
+    // Past a degree, plan() turns to squaring.
+    while (is_series_ && is_off()) {
+      degree_ += 1 + degree_ / 8;
+      plan(sparse.size());
+      rough_h = evaluate({weights, &sparse}, job);
+    }
+  }
+  while (is_off() && (n_squarings_ < enough || is_single_)) {
     if (n_squarings_ < enough) {
       ++n_squarings_;
     } else {
       is_single_ = false;
     }
-    rough_h = is_single_ ? single_.compute(weights, n_squarings_, job)
-                         : full_.compute(weights, n_squarings_, job);
+    rough_h = evaluate(weights, job);
   }
-  return {h, has_changed};
+  // The series has to keep up with the cycles, which grow longer as h falls.
+  if (!is_series_) degree_ = std::max(degree_ + 1, 6 * n_squarings_);
+  return h;
 }
 
 }  // namespace varsort::internal

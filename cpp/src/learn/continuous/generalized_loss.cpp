@@ -55,8 +55,8 @@ class GeneralizedLoss final : public Loss {
     }
   }
 
-  double evaluate(const Dense& weights, Dense& gradient, const Job& job) override {
-    return accumulate(weights, false, gradient, job);
+  double evaluate(Weights weights, Dense& gradient, const Job& job) override {
+    return accumulate(weights.matrix, false, gradient, job);
   }
 
   void curvature(const Dense& weights, Dense& curvatures, const Job& job) override {
@@ -92,14 +92,15 @@ class GeneralizedLoss final : public Loss {
       add_scaled(all.total.data(), 1, slabs_[slab].total.data(), all.total.size());
       all.loss += slabs_[slab].loss;
     }
-    transpose(all.total, result, 1 / product(n_));
+    std::transform(all.total.data(), all.total.data() + result.size(), result.data(),
+                   [share = 1 / product(n_)](double total) { return share * total; });
     return all.loss / product(n_);
   }
 
   void add_block(Slab& slab, Index block, bool is_curvature) const {
     const Index count = std::min(kRows, n_ - block * kRows), width = padded<float>(count);
     const float* observed = columns_[block * d_];
-    multiply<float>({d_, width, d_}, {weights_.data(), 1, weights_.stride()}, {observed, kRows},
+    multiply<float>({d_, width, d_}, {weights_.data(), weights_.stride(), 1}, {observed, kRows},
                     {slab.signals.data(), kRows}, Update::assign);
     Doubles loss{};
     for (Index j = 0; j < d_; ++j) {

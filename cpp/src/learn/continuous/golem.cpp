@@ -1,5 +1,6 @@
 #include "varsort/golem.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -23,18 +24,24 @@ constexpr Index kCalibrateEvery = 100;
 
 // One run of Adam. It leaves `weights` at the last point with a finite gradient, and fills in the
 // result's figures there.
-void descend(internal::GaussianLikelihood likelihood, internal::Constraint& acyclicity,
+void descend(internal::GaussianLikelihood likelihood, internal::Acyclicity& acyclicity,
              double lambda1, const GolemOptions& options, Dense& weights, GolemResult& result,
              const Job& job) {
   const Index d = weights.rows();
   internal::Adam adam(d, d, {options.learning_rate});
   auto gradient = Dense::zeros(d, d), h_slopes = Dense::zeros(d, d), next = Dense::zeros(d, d);
+  auto l1_factors = Dense::zeros(d, d);
+  for (Index i = 0; i < d; ++i) {
+    std::fill_n(l1_factors[i], d, lambda1);
+    l1_factors[i][i] = internal::kHeldAtZero;
+  }
   Job stage = job.stage(0, 0);
   double rough_h = 0;
   const auto differentiate = [&](const Dense& at) {
-    rough_h = acyclicity.evaluate(at, h_slopes, stage);
+    rough_h = acyclicity.evaluate(at, stage);
+    acyclicity.copy_slopes(h_slopes);
     return likelihood.differentiate(at, gradient, stage) && std::isfinite(rough_h) &&
-           internal::add_penalties(at, lambda1, options.lambda2, h_slopes, gradient);
+           internal::add_penalties(at, {1, l1_factors, options.lambda2, h_slopes}, gradient);
   };
 
   result.overflowed = !differentiate(weights);
@@ -50,7 +57,7 @@ void descend(internal::GaussianLikelihood likelihood, internal::Constraint& acyc
   }
 
   if (result.overflowed) differentiate(weights);
-  result.h = acyclicity.calibrate(weights, rough_h, stage).h;
+  result.h = acyclicity.calibrate(weights, rough_h, stage);
   result.objective = likelihood.value() + options.lambda2 * result.h;
   for (Index i = 0; i < weights.size(); ++i)
     result.objective += lambda1 * std::abs(weights.data()[i]);
@@ -84,8 +91,10 @@ GolemResult golem(const Moments& moments, const GolemOptions& options, const Con
   }
   descend({covariance, options.equal_variances}, acyclicity, lambda1, options, weights, result,
           job.stage(warm_up, 1));
-  internal::prune_to_dag(weights, options.w_threshold, internal::CycleRule::weakest_of_all, result,
-                         job);
+  auto by_target = Dense::zeros(d, d);
+  internal::transpose(weights, by_target, 1);
+  internal::prune_to_dag(by_target, options.w_threshold, internal::CycleRule::weakest_of_all,
+                         Graph(d), result, job);
   return result;
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
-#include "learn/continuous/losses.hpp"
 #include "linalg/linalg.hpp"
 
 namespace varsort::internal {
@@ -18,7 +18,10 @@ GaussianLikelihood::GaussianLikelihood(const Dense& covariance, bool equal_varia
 
 bool GaussianLikelihood::differentiate(const Dense& weights, Dense& gradient, const Job& job) {
   const Index d = weights.rows(), width = padded(d);
-  residual_covariances(covariance_, weights, gradient, job);
+  // Column j of S (W - I) is minus the covariance of each variable with j's residual.
+  std::transform(covariance_.data(), covariance_.data() + gradient.size(), gradient.data(),
+                 std::negate());
+  multiply(covariance_, weights, gradient, Update::add, job);
   double *variances = residual_variances_.data(), *precisions = precisions_.data();
   std::fill_n(variances, width, 0.0);
   for (Index i = 0; i < d; ++i) {

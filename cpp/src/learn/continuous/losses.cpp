@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <vector>
 
 #include "linalg/linalg.hpp"
@@ -15,16 +14,35 @@ class SquaredLoss final : public Loss {
  public:
   explicit SquaredLoss(const Dense& covariance) : covariance_(covariance) {}
 
-  double evaluate(const Dense& weights, Dense& gradient, const Job& job) override {
-    residual_covariances(covariance_, weights, gradient, job);
-    double total = dot(weights.data(), gradient.data(), weights.size());
-    for (Index i = 0; i < weights.cols(); ++i) total -= gradient[i][i];
-    return total / 2;
+  // The gradient is (W - I) S.
+  double evaluate(Weights weights, Dense& gradient, const Job& job) override {
+    if (weights.sparse) {
+      multiply(*weights.sparse, covariance_, gradient, job);
+    } else {
+      multiply(weights.matrix, covariance_, gradient, Update::assign, job);
+    }
+    const Index width = padded(gradient.cols());
+    Doubles products{};
+    double own = 0;
+    for (Index i = 0; i < gradient.rows(); ++i) {
+      const double *weight = weights.matrix[i], *covariances = covariance_[i];
+      double* slopes = gradient[i];
+      Doubles total{};
+      for (Index j = 0; j < width; j += kLanes) {
+        const Doubles slope = load(slopes + j) - load(covariances + j);
+        store(slopes + j, slope);
+        total += slope * load(weight + j);
+      }
+      products += total;
+      own += slopes[i];
+    }
+    return (sum(products) - own) / 2;
   }
 
   void curvature(const Dense& /*weights*/, Dense& curvatures, const Job& /*job*/) override {
-    for (Index i = 0; i < curvatures.rows(); ++i)
-      std::fill_n(curvatures[i], curvatures.cols(), covariance_[i][i]);
+    for (Index j = 0; j < curvatures.cols(); ++j) curvatures[0][j] = covariance_[j][j];
+    for (Index i = 1; i < curvatures.rows(); ++i)
+      std::copy_n(curvatures[0], curvatures.cols(), curvatures[i]);
   }
 
  private:
@@ -59,15 +77,6 @@ std::unique_ptr<Loss> make_loss(LossType type, const Statistics& statistics,
     fail("the logistic and poisson losses need the raw data; moments are enough only for l2");
   }
   return make_generalized_loss(type == LossType::logistic, statistics.data->values, job);
-}
-
-void residual_covariances(const Dense& covariance, const Dense& weights, Dense& result,
-                          const Job& job) {
-  for (Index i = 0; i < result.rows(); ++i) {
-    std::transform(covariance[i], covariance[i] + result.cols(), result[i], std::negate());
-    std::fill(result[i] + result.cols(), result[i] + result.stride(), 0.0);
-  }
-  multiply(covariance, weights, result, Update::add, job);
 }
 
 }  // namespace varsort::internal

@@ -19,9 +19,4 @@ std::unique_ptr<Loss> make_loss(LossType type, const Statistics& statistics,
 
 std::unique_ptr<Loss> make_generalized_loss(bool is_logistic, MatrixView data, const Job& job);
 
-// Writes S (W - I), whose column j is minus the covariance of each variable with j's residual.
-// W may have fewer columns than rows.
-void residual_covariances(const Dense& covariance, const Dense& weights, Dense& result,
-                          const Job& job);
-
 }  // namespace varsort::internal

@@ -7,6 +7,7 @@
 
 #include "graph/window.hpp"
 #include "learn/continuous/acyclicity.hpp"
+#include "learn/continuous/known_edges.hpp"
 #include "learn/continuous/losses.hpp"
 #include "learn/continuous/pruning.hpp"
 #include "moments/series.hpp"
@@ -32,23 +33,24 @@ void check(const NotearsOptions& options) {
   if (options.time_limit) require_at_least("time_limit", *options.time_limit, 0);
 }
 
-// Any rows after the first d are lagged causes.
-Dense l1_factors(Index n_rows, Index d, const NotearsOptions& options, double lambda_lagged) {
-  auto factors = Dense::zeros(n_rows, d);
-  for (Index i = d; i < n_rows; ++i) std::fill_n(factors[i], d, lambda_lagged);
-  for (Index i = 0; i < d; ++i) {
-    std::fill_n(factors[i], d, options.lambda1);
-    factors[i][i] = kHeldAtZero;
+// Any causes after the first d are lagged.
+Dense l1_factors(Index n_causes, Index d, const NotearsOptions& options, double lambda_lagged) {
+  auto factors = Dense::zeros(d, n_causes);
+  for (Index j = 0; j < d; ++j) {
+    std::fill_n(factors[j], d, options.lambda1);
+    std::fill(factors[j] + d, factors[j] + n_causes, lambda_lagged);
+    factors[j][j] = kHeldAtZero;
   }
-  for (const Edge& edge : options.forbidden) {
-    if (std::min(edge.source, edge.target) < 0 || edge.source >= n_rows || edge.target >= d) {
-      internal::fail("forbidden has the edge ", edge.source, " -> ", edge.target, ", but X has ", d,
-                     " columns");
-    }
-    factors[edge.source][edge.target] = kHeldAtZero;
-    if (edge.undirected) factors[edge.target][edge.source] = kHeldAtZero;
-  }
+  internal::mark_edges("forbidden", options.forbidden, kHeldAtZero, factors);
   return factors;
+}
+
+std::vector<internal::Entry> entries_of(const Graph& graph) {
+  std::vector<internal::Entry> entries;
+  for (Node target = 0; target < graph.n_nodes(); ++target) {
+    for (const Link& parent : graph.parents(target)) entries.push_back({target, parent.node});
+  }
+  return entries;
 }
 
 // The loss at W = 0 if every column had the median variance. One column on a huge scale must not
@@ -72,13 +74,15 @@ NotearsResult solve(const internal::Statistics& statistics, Index d, const Notea
                     double lambda_lagged, const Job& job) {
   const auto started = std::chrono::steady_clock::now();
   check(options);
-  const Index n_rows = statistics.n_nodes();
-  internal::require_memory(8 * internal::product(n_rows, 38 * d + 2 * n_rows), "NOTEARS");
-  const Dense factors = l1_factors(n_rows, d, options, lambda_lagged);
+  const Index n_causes = statistics.n_nodes();
+  internal::require_memory(8 * internal::product(n_causes, 38 * d + 2 * n_causes), "NOTEARS");
+  Dense factors = l1_factors(n_causes, d, options, lambda_lagged);
+  const Graph required = internal::required_dag(options.required, factors, job);
+  internal::mark_edges("required", options.required, 0, factors);
   const Dense covariance = internal::covariance_of(statistics, job.stage(0, 0));
   const auto loss = internal::make_loss(options.loss_type, statistics, covariance, job);
   const internal::FlushDenormals flush;
-  internal::Acyclicity acyclicity(covariance, d);
+  internal::Acyclicity acyclicity(covariance, d, entries_of(required));
   const std::vector<double> deviations(statistics.deviations.begin(),
                                        statistics.deviations.begin() + d);
   const double typical = typical_loss(deviations, options.loss_type);
@@ -98,7 +102,7 @@ NotearsResult solve(const internal::Statistics& statistics, Index d, const Notea
   result.n_rounds = solved.n_rounds;
   result.n_evaluations = solved.n_evaluations;
   internal::prune_to_dag(solved.weights, options.w_threshold,
-                         internal::CycleRule::weakest_on_a_cycle, result, job);
+                         internal::CycleRule::weakest_on_a_cycle, required, result, job);
   return result;
 }
 
@@ -126,7 +130,8 @@ DynotearsResult dynotears(const Moments& moments, const DynotearsOptions& option
                              options.rho_max,
                              options.w_threshold,
                              LaggedGraph(d, series.max_lag(), forbidden, context).window().edges(),
-                             options.time_limit};
+                             options.time_limit,
+                             {}};
   NotearsResult solution =
       solve(series.design, d, plain, options.lambda_a, internal::naming_lags(context, d));
   LaggedGraph graph = LaggedGraph::from_window(solution.graph, d);

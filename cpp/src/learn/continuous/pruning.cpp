@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <tuple>
 #include <vector>
 
@@ -9,18 +10,26 @@
 
 namespace varsort::internal {
 
-void prune_to_dag(const Dense& weights, double threshold, CycleRule rule, ContinuousResult& result,
-                  const Job& job) {
-  const Index d = weights.rows();
-  result.weights = Matrix(d, weights.cols());
-  std::vector<Edge> edges;
-  for (Node i = 0; i < d; ++i) {
-    for (Node j = 0; j < weights.cols(); ++j) {
-      const double weight = result.weights(i, j) = weights[i][j];
-      if (weight != 0 && std::abs(weight) >= threshold) edges.push_back({i, j, weight});
+void prune_to_dag(const Dense& weights, double threshold, CycleRule rule, const Graph& required,
+                  ContinuousResult& result, const Job& job) {
+  const Index d = weights.cols();
+  result.weights = Matrix(d, weights.rows());
+  std::vector<Edge> edges, kept;
+  for (Node j = 0; j < weights.rows(); ++j) {
+    for (const Link& parent : required.parents(j)) {
+      // A weight of exactly 0, as from a constant column, would be no edge.
+      const double weight = weights[j][parent.node];
+      kept.push_back({parent.node, j, weight == 0 ? std::numeric_limits<float>::min() : weight});
+    }
+    for (Node i = 0; i < d; ++i) {
+      const double weight = result.weights(i, j) = weights[j][i];
+      if (i != j && weight != 0 && std::abs(weight) >= threshold && !required.find(i, j))
+        edges.push_back({i, j, weight});
     }
   }
-  result.graph = Graph(d, edges);
+  std::vector<Edge> all = kept;
+  all.insert(all.end(), edges.begin(), edges.end());
+  result.graph = Graph(d, all);
   if (result.graph.is_dag()) return;
 
   // An edge is the weakest on some cycle exactly if stronger edges lead back.
@@ -29,7 +38,7 @@ void prune_to_dag(const Dense& weights, double threshold, CycleRule rule, Contin
            std::tuple(-std::abs(b.weight), b.source, b.target);
   });
   Reachability stronger(d);
-  std::vector<Edge> kept;
+  for (const Edge& edge : kept) stronger.add(edge.source, edge.target);
   for (const Edge& edge : edges) {
     const bool is_below_a_cycle =
         rule == CycleRule::weakest_of_all && !result.dropped_edges.empty();

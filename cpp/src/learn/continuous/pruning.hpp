@@ -14,8 +14,9 @@ enum class CycleRule : std::uint8_t {
   weakest_of_all,      // Drop the weakest edge, on a cycle or not, until none is left.
 };
 
-// Fills the result's weights, graph and dropped edges.
-void prune_to_dag(const Dense& weights, double threshold, CycleRule rule, ContinuousResult& result,
-                  const Job& job);
+// Fills the result's weights, graph and dropped edges, from weights that go by target. The edges of
+// the DAG `required` always stay.
+void prune_to_dag(const Dense& weights, double threshold, CycleRule rule, const Graph& required,
+                  ContinuousResult& result, const Job& job);
 
 }  // namespace varsort::internal
