@@ -22,22 +22,54 @@ auto run_sortnregress(const Moments& moments, const py::tuple& run, const py::kw
                       [&](const Context& context) { return kRegress(moments, options, context); });
 }
 
+LossType loss_named(const py::handle& name) {
+  return choose<LossType>(
+      "loss_type", name,
+      {{"l2", LossType::l2}, {"logistic", LossType::logistic}, {"poisson", LossType::poisson}});
+}
+
+std::vector<Edge> edges_of(const py::handle& pairs) {
+  const auto rows = pairs.cast<Array<Node>>();
+  std::vector<Edge> edges(rows.shape(0));
+  for (py::ssize_t i = 0; i < rows.shape(0); ++i) edges[i] = {rows.at(i, 0), rows.at(i, 1)};
+  return edges;
+}
+
+DagmaResult run_dagma(const Moments& moments, const py::tuple& run, const py::kwargs& keywords) {
+  const Options given(keywords);
+  DagmaOptions options;
+  options.loss_type = loss_named(given["loss_type"]);
+  given.read("lambda1", options.lambda1);
+  given.read("w_threshold", options.w_threshold);
+  given.read("T", options.T);
+  given.read("mu_init", options.mu_init);
+  given.read("mu_factor", options.mu_factor);
+  given.read("s", options.s);
+  given.read("warm_iter", options.warm_iter);
+  given.read("max_iter", options.max_iter);
+  given.read("lr", options.lr);
+  given.read("checkpoint", options.checkpoint);
+  given.read("beta_1", options.beta_1);
+  given.read("beta_2", options.beta_2);
+  options.exclude_edges = edges_of(given["exclude_edges"]);
+  options.include_edges = edges_of(given["include_edges"]);
+  return run_released(run,
+                      [&](const Context& context) { return dagma(moments, options, context); });
+}
+
 NotearsResult run_notears(const Moments& moments, const py::tuple& run,
                           const py::kwargs& keywords) {
   const Options given(keywords);
   NotearsOptions options;
-  options.loss_type = choose<LossType>(
-      "loss_type", given["loss_type"],
-      {{"l2", LossType::l2}, {"logistic", LossType::logistic}, {"poisson", LossType::poisson}});
+  options.loss_type = loss_named(given["loss_type"]);
   given.read("lambda1", options.lambda1);
   given.read("max_iter", options.max_iter);
   given.read("h_tol", options.h_tol);
   given.read("rho_max", options.rho_max);
   given.read("w_threshold", options.w_threshold);
   given.read("time_limit", options.time_limit);
-  const auto forbidden = given["forbidden"].cast<Array<Node>>();
-  for (py::ssize_t i = 0; i < forbidden.shape(0); ++i)
-    options.forbidden.push_back({forbidden.at(i, 0), forbidden.at(i, 1)});
+  options.forbidden = edges_of(given["forbidden"]);
+  options.required = edges_of(given["required"]);
   return run_released(run,
                       [&](const Context& context) { return notears(moments, options, context); });
 }
@@ -133,6 +165,9 @@ void bind_learn(py::module_& module) {
   py::class_<GolemResult, ContinuousResult>(module, "GolemResult", py::module_local())
       .def_readonly("n_steps", &GolemResult::n_steps)
       .def_readonly("overflowed", &GolemResult::overflowed);
+  py::class_<DagmaResult, ContinuousResult>(module, "DagmaResult", py::module_local())
+      .def_readonly("n_steps", &DagmaResult::n_steps)
+      .def_readonly("overflowed", &DagmaResult::overflowed);
   py::class_<GreedySearchResult>(module, "GreedySearchResult", py::module_local())
       .def_readonly("graph", &GreedySearchResult::graph)
       .def_readonly("used_qr", &GreedySearchResult::used_qr)
@@ -149,6 +184,7 @@ void bind_learn(py::module_& module) {
   module.def("sortnregress", run_sortnregress<sortnregress>);
   module.def("lagged_sortnregress", run_sortnregress<lagged_sortnregress>);
   module.def("notears", run_notears);
+  module.def("dagma", run_dagma);
   module.def("golem", run_golem);
   module.def("greedy_search", run_greedy_search);
 }

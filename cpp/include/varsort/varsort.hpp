@@ -6,6 +6,7 @@
 #include "varsort/chains.hpp"
 #include "varsort/columns.hpp"
 #include "varsort/context.hpp"
+#include "varsort/dagma.hpp"
 #include "varsort/dynotears.hpp"
 #include "varsort/games.hpp"
 #include "varsort/golem.hpp"
