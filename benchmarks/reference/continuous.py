@@ -1,4 +1,4 @@
-"""NOTEARS as its authors solve it, and GOLEM."""
+"""NOTEARS as its authors solve it, GOLEM and DAGMA."""
 
 import numpy as np
 from scipy.linalg import expm
@@ -86,6 +86,44 @@ def golem(X, equal_variances=True, n_steps=100_000):
         mean = 0.9 * mean + 0.1 * gradient
         square = 0.999 * square + 0.001 * gradient**2
         W -= 1e-3 * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
+    return W
+
+
+def dagma_stage(W, S, lambda1, mu, s, rate, n_steps):
+    """Return the new weights, or None if they leave the domain and the stage must start again."""
+    identity, last = np.eye(len(W)), np.inf
+    mean, square = np.zeros_like(S), np.zeros_like(S)
+    inverse = np.linalg.inv(s * identity - W * W)
+    if inverse.min() < -1e-16:
+        return None
+    for step in range(1, n_steps + 1):
+        gradient = mu * (S @ (W - identity) + lambda1 * np.sign(W)) + 2 * W * inverse.T
+        mean = 0.99 * mean + 0.01 * gradient
+        square = 0.999 * square + 0.001 * gradient**2
+        move = mean / (1 - 0.99**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
+        while (inverse := np.linalg.inv(s * identity - (W - rate * move) ** 2)).min() < -1e-16:
+            if s <= 0.9:
+                return None
+            rate /= 2
+        W = W - rate * move
+        if step % 1000 == 0:
+            fit = ((W - identity) * (S @ (W - identity))).sum() / 2 + lambda1 * np.abs(W).sum()
+            value = mu * fit + np.linalg.slogdet(s * inverse)[1]
+            if abs(value / last - 1) <= 1e-6:
+                break
+            last = value
+    return W
+
+
+def dagma(X, lambda1=0.03, lr=3e-4, warm_iter=30_000, max_iter=60_000):
+    """Return the weights before thresholding."""
+    S = np.cov(X.T, bias=True)
+    W = np.zeros_like(S)
+    for stage, s in enumerate([1.0, 0.9, 0.8, 0.7, 0.6]):
+        rate, n_steps = lr, warm_iter if stage < 4 else max_iter
+        while (moved := dagma_stage(W, S, lambda1, 0.1**stage, s, rate, n_steps)) is None:
+            rate, s = rate / 2, s + 0.1
+        W = moved
     return W
 
 

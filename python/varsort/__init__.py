@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ._learners.continuous import ConvergenceWarning as ConvergenceWarning
     from ._learners.continuous import golem as golem
     from ._learners.continuous import notears as notears
+    from ._learners.dagma import dagma as dagma
     from ._learners.dynotears import dynotears as dynotears
     from ._learners.greedy_search import greedy_search as greedy_search
     from ._learners.order_search import order_search as order_search
@@ -90,6 +91,7 @@ _EXPORTS = {
     "_sweep.summary": ["summarize"],
     "_sweep.sweep": ["benchmark"],
     "_learners.continuous": ["ConvergenceWarning", "golem", "notears"],
+    "_learners.dagma": ["dagma"],
     "_learners.greedy_search": ["greedy_search"],
     "_learners.order_search": ["order_search"],
     "_data": ["Covariance", "standardize"],

@@ -149,6 +149,10 @@ class NotearsResult(ContinuousResult):
     rho: float
     stop_reason: str
 
+class DagmaResult(ContinuousResult):
+    n_steps: int
+    overflowed: bool
+
 class GolemResult(ContinuousResult):
     n_steps: int
     overflowed: bool
@@ -170,8 +174,30 @@ def notears(
     rho_max: float,
     w_threshold: float,
     forbidden: ArrayLike,
+    required: NDArray[Any],
     time_limit: float | None,
 ) -> NotearsResult: ...
+def dagma(
+    moments: Moments,
+    run: _Run,
+    /,
+    *,
+    lambda1: float,
+    w_threshold: float,
+    loss_type: str,
+    T: int,
+    mu_init: float,
+    mu_factor: float,
+    s: list[float],
+    warm_iter: int,
+    max_iter: int,
+    lr: float,
+    checkpoint: int,
+    beta_1: float,
+    beta_2: float,
+    exclude_edges: NDArray[Any],
+    include_edges: NDArray[Any],
+) -> DagmaResult: ...
 def golem(
     moments: Moments,
     run: _Run,

@@ -132,11 +132,38 @@ def test_stopping_short_warns_and_gives_a_dag(data, options, reason):
 
 def test_hundreds_of_nodes():
     data, truth = simulate(200, 1000, edges_per_node=1, seed=0)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        graph, info = notears(data, full_output=True)
+    graph, info = notears(data, full_output=True)
+    assert info["h"] == pytest.approx(continuous.acyclicity(info["weights"])[0], abs=1e-12)
     assert info["h"] < 1e-6
+    assert info["objective"] == pytest.approx(penalised_loss(info["weights"], data, 0.1))
     assert shd(truth, graph) < 40
+    assert notears(data, n_threads=1) == graph
+
+
+def test_a_harmless_end_at_rho_max_gives_no_warning():
+    _, info = notears(X, rho_max=1e13, h_tol=1e-12, full_output=True)
+    assert info["stop_reason"] == "rho_max"
+
+
+@pytest.mark.parametrize("n_nodes", [10, 60])
+def test_required_edges_stay_and_the_rest_is_built_around_them(n_nodes):
+    data, truth = simulate(n_nodes, 1000, seed=0)
+    Z, edges = varsort.standardize(data), [edge[:2] for edge in truth.edges()]
+    guided = notears(Z, required=edges, w_threshold=0.1)
+    assert varsort.compare(truth, guided).recall == 1 > varsort.compare(truth, notears(Z)).recall
+
+    # Even an edge against the truth stays, and the solver, not the pruning, makes way for it.
+    backward = [pair[::-1] for pair in edges[:3]]
+    graph, info = notears(data, required=backward, full_output=True)
+    assert all(graph[pair] != 0 == graph[pair[::-1]] for pair in backward)
+    assert graph.is_dag()
+    assert not info["dropped_edges"]
+
+
+def test_required_edges_bear_no_penalty():
+    graph = notears(X, required=[(0, 1)], lambda1=1e9, w_threshold=1e9)
+    assert graph.edges() == [(0, 1, pytest.approx(np.polyfit(X[:, 0], X[:, 1], 1)[0], rel=1e-4))]
+    assert notears(np.c_[X, np.ones(1000)], required=[(10, 0)])[10, 0] != 0
 
 
 def test_a_constant_column_gets_no_edge():
@@ -154,6 +181,9 @@ def test_a_constant_column_gets_no_edge():
         (X, {"lambda1": -1}, "lambda1"),
         (X, {"forbidden": [(0, 10)]}, "names 10"),
         (X, {"forbidden": np.zeros((9, 9))}, "9 nodes"),
+        (X, {"required": [(0, 1), (1, 2), (2, 0)]}, "required edges needs a DAG.*cycle"),
+        (X, {"required": [(0, 1)], "forbidden": [(0, 1)]}, "0 -> 1 is also forbidden"),
+        (X, {"required": [(3, 3)]}, "self-loop"),
         (X * 1e100, {}, "rescale"),
     ],
 )

@@ -16,7 +16,7 @@ def test_each_adapter_orients_a_collider_the_right_way(name):
     options = {"alpha": 0.001} if name == "pc" else {}
     assert (
         varsort.shd(
-            truth if name in ("direct_lingam", "dagma") else varsort.cpdag(truth),
+            truth if name == "direct_lingam" else varsort.cpdag(truth),
             adapter(X, **options),
         )
         == 0
@@ -48,9 +48,8 @@ def test_pc_hands_options_to_its_test():
 
 
 def test_dagma_takes_edges_as_toml_gives_them():
-    pytest.importorskip("dagma.linear")
     every_edge = [[i, j] for i in range(4) for j in range(4) if i != j]
-    quick = {"name": "dagma", "warm_iter": 3000, "max_iter": 3000}
+    quick = {"name": "dagma", "warm_iter": 3e3, "s": [1.0, 0.9], "max_iter": 3000}
     rows = run_once([quick, quick | {"exclude_edges": every_edge}])
     assert rows.n_estimated_edges[0] > 0 == rows.n_estimated_edges[1]
 

@@ -12,6 +12,7 @@ from .._evaluate.data_set import FORMS, AnyGraph, DataSet
 from .._evaluate.learners import Learner
 from .._evaluate.metrics import measure
 from .._evaluate.run import evaluate, remarks
+from .._learners.known_edges import EDGE_OPTIONS
 from .._rescale import multiplied
 from .._run import Run
 from .records import AUDITED, SEARCH, Result
@@ -49,7 +50,7 @@ def _plotted(estimate: AnyGraph) -> _core.Graph:
 
 def _names_nodes_by_position(learner: Learner) -> bool:
     options = learner.options if learner.is_own else {}
-    return bool(options.keys() & {"forbidden", "scores"}) or not isinstance(
+    return bool(options.keys() & {*EDGE_OPTIONS, "scores"}) or not isinstance(
         options.get("order", ""), str
     )
 

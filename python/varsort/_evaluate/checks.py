@@ -12,8 +12,8 @@ from .._arguments import as_integer
 from .._graph.arrays import per_node
 from .._graph.names import Names, as_names, locate_nodes
 from .._learners.adapters import parameters_of
-from .._learners.continuous import forbidden_pairs
 from .._learners.estimators import is_estimator
+from .._learners.known_edges import EDGE_OPTIONS, known_pairs
 from .learners import Learner
 from .run import learn
 
@@ -35,7 +35,7 @@ def _check_own(learner: Learner) -> None:
     general = {
         name: value
         for name, value in learner.options.items()
-        if name not in ("forbidden", "scores", "max_lag")
+        if name not in (*EDGE_OPTIONS, "scores", "max_lag")
         and (name != "order" or isinstance(value, str))
     }
     rows = np.array([[0, 0], [0, 1], [1, 1], [1, 1], [0, 0.0]])
@@ -84,8 +84,8 @@ def check_nodes(learner: Learner, names: Names | None, count: int) -> None:
     """Check those options of one of our learners that name nodes."""
     options = learner.options if learner.is_own else {}
     with blaming(learner):
-        if learner.source != "dynotears":
-            forbidden_pairs(options.get("forbidden"), names, count)
+        for name in EDGE_OPTIONS if learner.source != "dynotears" else ():
+            known_pairs(name, options.get(name), names, count)
         if options.get("scores") is not None:
             per_node("scores", options["scores"], names, count)
         if not isinstance(options.get("order", ""), str):

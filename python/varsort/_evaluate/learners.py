@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from .._graph import Graph
 from .._learners import adapters
 from .._learners.continuous import GolemOptions, NotearsOptions, golem, notears
+from .._learners.dagma import DagmaOptions, dagma
 from .._learners.dynotears import DynotearsOptions, dynotears
 from .._learners.estimators import is_estimator
 from .._learners.greedy_search import GreedySearchOptions, greedy_search
@@ -59,6 +60,9 @@ LEARNERS = {
         GolemOptions,
         "--n-steps 10000",
     ),
+    "dagma": Entry(
+        dagma, "minimise a loss along a path towards the DAGs", DagmaOptions, "--lambda1 0.02"
+    ),
     "greedy_search": Entry(
         greedy_search,
         "insert the edge that most lowers the error",
@@ -79,7 +83,6 @@ LEARNERS = {
     "direct_lingam": Entry(
         adapters.direct_lingam, "lingam's DirectLiNGAM", wraps="lingam:DirectLiNGAM"
     ),
-    "dagma": Entry(adapters.dagma, "dagma's linear model", wraps="dagma.linear:DagmaLinear.fit"),
     "flop": Entry(adapters.flop, "flopsearch's FLOP", wraps="flopsearch:flop", is_seeded=False),
 }
 

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._graph import Graph
-from .._graph.inputs import locate_ends, split_edges
 
 # PC hands the options that it does not know to its test, which drops those that it does not know.
 _PC_TESTS = {
@@ -58,18 +57,6 @@ def direct_lingam(X: NDArray[Any], **options: Any) -> Any:
     from lingam import DirectLiNGAM
 
     return DirectLiNGAM(**options).fit(X).adjacency_matrix_.T
-
-
-def dagma(X: NDArray[Any], **options: Any) -> Any:
-    from dagma.linear import DagmaLinear
-
-    # dagma ignores edges, without a word, unless they are a tuple of tuples.
-    for name in "exclude_edges", "include_edges":
-        if options.get(name) is not None:
-            ends = locate_ends(name, split_edges(name, options[name])[0], None, X.shape[1])
-            options[name] = tuple(map(tuple, ends.tolist())) or None
-    # fit changes its default list for s in place, which would tie each run to those before it.
-    return DagmaLinear("l2").fit(X, **{"s": [1.0, 0.9, 0.8, 0.7, 0.6], **options})
 
 
 def flop(X: NDArray[Any], lambda_bic: float = 2.0, **options: Any) -> Graph:

@@ -4,21 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, overload
 
-import numpy as np
-from numpy.typing import NDArray
-
 from .. import _core
 from .._ambient import warn
 from .._arguments import as_flag, as_integer, as_real
 from .._data import as_moments
 from .._graph import Graph, wrap
-from .._graph.arrays import as_square
-from .._graph.frames import comes_from, is_frame
-from .._graph.inputs import is_edge_list, locate_ends, read_parts, split_edges
 from .._graph.named import with_names
 from .._graph.names import Names
-from .._graph.parts import arrange
 from .._run import Progress, Run
+from .known_edges import known_pairs
 from .options import Flag, RunOptions
 
 if TYPE_CHECKING:
@@ -26,56 +20,27 @@ if TYPE_CHECKING:
 
 INNER_SOLVER = "orthant-wise L-BFGS, preconditioned"
 
-STOPPED_SHORT = {
+_STOPPED_SHORT = {
     "max_iter": "max_iter rounds were not enough",
-    "rho_max": "the penalty reached rho_max, as it can on large graphs or data of a large scale",
+    "rho_max": "the penalty reached rho_max; raise that, or divide all the data by one number",
     "time_limit": "time_limit ran out",
     "stalled": "the inner solver stalled, as it does when the columns' scales differ widely",
 }
+# h sums over all cycles, so on a large graph it often ends a little above h_tol, and harmlessly.
+_HARMLESS_H = 1e-6
 
 
 class ConvergenceWarning(UserWarning):
     """A solver stopped short. The result is still a DAG."""
 
 
-def forbidden_pairs(forbidden: Any, names: Names | None, count: int) -> NDArray[Any]:
-    if forbidden is None:
-        return np.empty((0, 2), int)
-    is_graph = isinstance(forbidden, Graph) or comes_from(forbidden, "networkx")
-    if not is_graph and not comes_from(forbidden, "scipy.sparse"):
-        if not _is_mask(forbidden, count):
-            ends = split_edges("forbidden", forbidden)[0]
-            by_position = all(isinstance(end, (int, np.integer)) for pair in ends for end in pair)
-            is_named = names is not None and (not by_position or isinstance(names[0], int))
-            return locate_ends("forbidden", ends, names if is_named else None, count)
-        mask, labels = as_square("forbidden", forbidden)
-        forbidden = Graph(
-            np.where(np.eye(len(mask), dtype=bool), 0, mask), labels, convention="weights"
-        )
-    core = arrange(read_parts("forbidden", forbidden), "forbidden", names, count, "X")
-    return np.argwhere(core.to_matrix())
+def why_stopped_short(result: _core.NotearsResult) -> str | None:
+    """None unless the user has something to do about it."""
+    is_harmless = result.stop_reason == "rho_max" and result.h <= _HARMLESS_H
+    return None if is_harmless else _STOPPED_SHORT.get(result.stop_reason)
 
 
-def _is_mask(value: Any, count: int) -> bool:
-    are_pairs = isinstance(value, (list, tuple)) and len(value) == 2 and isinstance(value[0], tuple)
-    if (are_pairs and not isinstance(value[0][0], bool) and count != 2) or is_edge_list(value):
-        return False
-    if is_frame(value):
-        return True
-    if not isinstance(value, (np.ndarray, list, tuple)) or len(value) == 0:
-        return False
-    first = value[0]
-    if not isinstance(first, (np.ndarray, list, tuple)) or len(first) != len(value):
-        return False
-    # Two pairs look like a 2 × 2 mask, and only the type tells them apart.
-    if len(value) != 2 or np.asarray(value).dtype.kind in "bf":
-        return True
-    if count == 2 and np.asarray(value).dtype.kind in "iu":
-        raise ValueError("forbidden could be two pairs or a mask; give it as a boolean mask")
-    return False
-
-
-def _why_empty(
+def why_empty(
     method: str,
     result: _core.ContinuousResult,
     moments: _core.Moments,
@@ -101,7 +66,7 @@ def _why_empty(
     return None
 
 
-def _deliver(
+def deliver(
     result: _core.ContinuousResult,
     names: Names | None,
     problem: str | None,
@@ -133,6 +98,7 @@ class NotearsOptions(RunOptions, total=False):
     rho_max: Annotated[float, Flag(float)]
     w_threshold: Annotated[float, Flag(float, "drop smaller weights (default: 0.3)")]
     forbidden: Annotated[Any, Flag(None, "a graph of the edges to rule out")]
+    required: Annotated[Any, Flag(None, "a graph of the edges that the result must have")]
     time_limit: Annotated[float | None, Flag(float, "in seconds")]
 
 
@@ -158,6 +124,7 @@ def notears(
     rho_max: float = 1e16,
     w_threshold: float = 0.3,
     forbidden: Any = None,
+    required: Any = None,
     time_limit: float | None = None,
     full_output: bool = False,
     n_threads: int | None = None,
@@ -180,6 +147,8 @@ def notears(
         Drop smaller weights, and then the weakest edge on any cycle that is left.
     forbidden : (source, target) pairs, (d, d) mask or Graph, optional
         Edges whose weights stay zero.
+    required : the same forms, optional
+        Edges that the result must have, whatever their weights. They bear no l1 penalty.
     time_limit : float, optional
         In seconds.
     full_output : bool
@@ -190,7 +159,7 @@ def notears(
     Returns
     -------
     Graph
-        Always a DAG. Unless ``stop_reason`` is "converged", a `ConvergenceWarning` says why not.
+        Always a DAG. A `ConvergenceWarning` says if it stopped short in a way that you can mend.
     """
     full_output = as_flag("full_output", full_output)
     with Run(n_threads, progress) as run:
@@ -204,14 +173,15 @@ def notears(
             h_tol=as_real("h_tol", h_tol),
             rho_max=as_real("rho_max", rho_max),
             w_threshold=as_real("w_threshold", w_threshold),
-            forbidden=forbidden_pairs(forbidden, names, moments.n_nodes),
+            forbidden=known_pairs("forbidden", forbidden, names, moments.n_nodes),
+            required=known_pairs("required", required, names, moments.n_nodes),
             time_limit=None if time_limit is None else as_real("time_limit", time_limit),
         )
-    reason = STOPPED_SHORT.get(result.stop_reason)
+    reason = why_stopped_short(result)
     problem = reason and f"NOTEARS stopped short: {reason}"
     if problem is None and forbidden is None:
-        problem = _why_empty("NOTEARS", result, moments, names, "lambda1 or w_threshold")
-    return _deliver(
+        problem = why_empty("NOTEARS", result, moments, names, "lambda1 or w_threshold")
+    return deliver(
         result,
         names,
         problem,
@@ -294,12 +264,12 @@ def golem(
             w_threshold=as_real("w_threshold", w_threshold),
         )
     problem = f"GOLEM's objective overflowed after {result.n_steps} steps; lower learning_rate"
-    return _deliver(
+    return deliver(
         result,
         names,
         problem
         if result.overflowed
-        else _why_empty("GOLEM", result, moments, names, "n_steps, lambda1 or w_threshold"),
+        else why_empty("GOLEM", result, moments, names, "n_steps, lambda1 or w_threshold"),
         full_output,
         n_steps=result.n_steps,
         stop_reason="overflow" if result.overflowed else "n_steps",

@@ -15,7 +15,7 @@ from .._graph.lagged import LaggedGraph, wrap_lagged
 from .._graph.lagged_inputs import arrange_lagged
 from .._graph.names import Names
 from .._run import Progress, Run
-from .continuous import STOPPED_SHORT, ConvergenceWarning
+from .continuous import ConvergenceWarning, why_stopped_short
 from .options import Flag, RunOptions
 
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ def dynotears(
             forbidden=_forbidden_edges(forbidden, names, moments.n_nodes),
             time_limit=None if time_limit is None else as_real("time_limit", time_limit),
         )
-    if reason := STOPPED_SHORT.get(result.stop_reason):
+    if reason := why_stopped_short(result):
         message = f"DYNOTEARS stopped short: {reason}. Its weights have h = {result.h:.3g}"
         warn(ConvergenceWarning(message), stacklevel=2)
     graph, count = wrap_lagged(core, names), moments.n_nodes

@@ -11,12 +11,13 @@ from .._evaluate.checks import blaming, check_options
 from .._evaluate.given_sources import as_cell
 from .._evaluate.learners import Learner, as_learner, default_label, labelled, with_options
 from .._evaluate.scores import SCORES
+from .._learners.known_edges import EDGE_OPTIONS
 from .values import combinations, require_distinct
 
 # The options of the named learners whose one value is a list, and how deeply that is nested.
 _DEPTHS = {
     **dict.fromkeys(["order", "scores", "node_names", "s"], 1),
-    **dict.fromkeys(["forbidden", "exclude_edges", "include_edges", "prior_knowledge"], 2),
+    **dict.fromkeys([*EDGE_OPTIONS, "prior_knowledge"], 2),
 }
 
 
