@@ -113,7 +113,9 @@ Tally tally_items(const std::vector<Level>& levels, const Graph& graph, Measure 
 
 double Tally::share() const {
   if (total == 0)
-    fail("sortability by ancestors is undefined here: every edge lies on a cycle; use 'edges'");
+    fail(
+        "sortability by ancestors is undefined here: every edge lies on a cycle; use "
+        "measure='edges', or for a time series lags='instant'");
   return (total + balance) / (2 * total);
 }
 

@@ -241,10 +241,13 @@ def conclude(evidence: Evidence) -> AuditRecord:
     record.leans_on = leanings(record, evidence.own_methods, judgement.luck)
     if screening.truth_fits is False:
         record._withhold_verdict()
-        record.verdict = [f"Cannot tell. {screening.on_fit()}", *screening.on_columns()]
+        # Ignored lags are a likelier cause of a bad fit than the one that the fit suggests.
+        causes = [*screening.on_rows(), screening.on_fit(), *screening.on_columns()]
+        record.verdict = [f"Cannot tell. {causes[0]}", *causes[1:]]
     else:
         record.verdict = on_benchmark(record, judgement, bool(screening.missing_codes))
         record.verdict += screening.on_columns()
         record.verdict += [on_method(record, name) for name in evidence.own_methods]
-    record.verdict += screening.on_rows() + on_data_set(record, evidence.sheet) + evidence.notes
+        record.verdict += screening.on_rows()
+    record.verdict += on_data_set(record, evidence.sheet) + evidence.notes
     return record

@@ -122,7 +122,8 @@ def _check_rows(found: Screening, moments: _core.Moments, data_set: DataSet, run
         sources, targets, lags, _, _ = data_set.lags.truth.edge_arrays()
         looped = sources[(sources == targets) & (lags == 1)]
         # A stray self-loop in an ordinary graph would otherwise pass for a series.
-        is_telling = len(looped) > 2 or (len(looped) > 0 and not found.is_autocorrelated)
+        could_be_stray = data_set.lags.truth.max_lag is None and not found.is_autocorrelated
+        is_telling = len(looped) > (0 if could_be_stray else 2)
         found.lacks_self_lags = is_telling and bool((sizes[looped] < 2.6 * error).mean() > 0.8)
 
 

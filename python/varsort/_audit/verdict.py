@@ -117,21 +117,21 @@ def _on_bar(record: Record) -> list[str]:
     distance = DISTANCES[metric]
     chance, true = (getattr(record.result(one + suffix), metric) for one in (RANDOM, TRUE))
     shd, of_empty = getattr(best, distance), getattr(record.result(EMPTY), distance)
+    title = "Summary SHD" if distance == "summary_shd" else "SHD"
     words = (
         f'The bar to beat is "{best.method}": {METRICS[metric].title} {getattr(best, metric):.2f} '
-        f"(random order {chance:.2f}, true order {true:.2f}) and SHD {count(shd)}."
+        f"(random order {chance:.2f}, true order {true:.2f}) and {title} {count(shd)}."
     )
     if shd == 0:
         return [
-            f"{words} It recovers the graph exactly, where the empty graph has SHD "
+            f"{words} It recovers the graph exactly, where the empty graph has {title} "
             f"{count(of_empty)}."
         ]
     if shd < of_empty:
-        return [f"{words} The empty graph has SHD {count(of_empty)}."]
+        return [f"{words} The empty graph has {title} {count(of_empty)}."]
     return [
-        f"{words} But the empty graph has SHD {count(of_empty)}, so by SHD it is the bar, and a "
-        "low "
-        "SHD shows little here."
+        f"{words} But the empty graph has {title} {count(of_empty)}, so by SHD it is the bar, and "
+        "a low SHD shows little here."
     ]
 
 

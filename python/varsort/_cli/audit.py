@@ -95,13 +95,7 @@ def add_to(commands: Any) -> None:
         metavar="P",
         help="for a time series: the earlier steps to use (default: the graph's, or else 1)",
     )
-    parser.add_argument(
-        "--series",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="a further time series of the same system as DATA; may be repeated",
-    )
+    shared.add_series(parser)
     parser.add_argument("--seed", type=int, default=0)
     shared.add_data_options(parser)
     shared.add_graph_options(parser)
@@ -132,16 +126,14 @@ def _inputs(options: argparse.Namespace) -> tuple[Any, Any, Any, list[str]]:
     if options.dataset:
         frame, truth = varsort.datasets.load_sachs()
         return frame, truth, truth.names, []
-    data, nodes, notes = shared.load_input(options)
-    if options.series:
-        more = [shared.load_input(options, path) for path in options.series]
-        data, notes = (
-            [data, *(one[0] for one in more)],
-            notes + [note for one in more for note in one[2]],
-        )
+    data, nodes, notes = shared.load_all_series(options)
     truth = shared.load_graph(
         options.graph, options, nodes, "truth" if options.estimate else "only"
     )
+    if options.max_lag or isinstance(truth, varsort.LaggedGraph):
+        from .._data.times import require_rising_dates
+
+        require_rising_dates(notes)
     return data, truth, nodes, notes
 
 

@@ -84,6 +84,7 @@ def add_to(commands: Any, words: list[str]) -> None:
         parser.add_argument(
             "--convention", metavar="NAME", help=f"write a matrix as: {shared.CONVENTION_NAMES}"
         )
+        shared.add_series(parser)
         shared.add_data_options(parser)
         shared.add_run_options(parser)
 
@@ -134,6 +135,7 @@ def _learn(options: argparse.Namespace, settings: dict[str, Any], data: Any, nod
 
 
 def run(options: argparse.Namespace) -> None:
+    from .._data.times import require_rising_dates
     from .._files.edge_lists import write_edges
     from .._files.graphs import graph_format
     from .._files.lagged_lists import write_lagged_edges
@@ -142,20 +144,22 @@ def run(options: argparse.Namespace) -> None:
     settings = shared.given(options, options.flags)
     files = {name: path for name, path in settings.items() if options.flags[name].parse is None}
     settings |= _other_options(options.option)
-    shared.require_distinct([options.output], [options.data, *files.values()])
+    shared.require_distinct([options.output], [options.data, *options.series, *files.values()])
     if (options.format or options.convention) and not options.output:
         raise ValueError("--format and --convention need --output")
     with ExitStack() as outputs:
         if options.output:
             format = graph_format(options.output, options.format, options.convention)
             draft = outputs.enter_context(replacing(options.output))
-        data, nodes, notes = shared.load_input(options)
+        data, nodes, notes = shared.load_all_series(options)
         shared.say_notes(notes)
         for name, path in files.items():
             settings[name] = varsort.read_graph(path, nodes=nodes)
         if options.standardize:
             data = varsort.standardize(data, n_threads=options.threads)
         graph = _learn(options, settings, data, nodes)
+        if isinstance(graph, varsort.LaggedGraph):
+            require_rising_dates(notes)
         if options.output:
             varsort.write_graph(graph, draft, format=format, convention=options.convention)
         elif isinstance(graph, varsort.LaggedGraph):

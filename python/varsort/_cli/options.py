@@ -142,6 +142,24 @@ def load_input(options: argparse.Namespace, path: str | None = None) -> tuple[An
     return data, nodes_of(data), notes
 
 
+def add_series(parser: Parser) -> None:
+    parser.add_argument(
+        "--series",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a further time series of the same system as DATA; may be repeated",
+    )
+
+
+def load_all_series(options: argparse.Namespace) -> tuple[Any, Any, list[str]]:
+    """As `load_input`. With --series, the data are a list."""
+    data, nodes, notes = load_input(options)
+    more = [load_input(options, path) for path in options.series]
+    notes += [note for one in more for note in one[2]]
+    return [data, *(one[0] for one in more)] if more else data, nodes, notes
+
+
 @contextmanager
 def stdout_to_stderr() -> Iterator[None]:
     """What a learner prints is no result, even if a program that it starts prints it."""

@@ -30,6 +30,7 @@ def add_to(commands: Any) -> None:
         default="all",
         help="for a time series: which edges count (default: all)",
     )
+    shared.add_series(parser)
     shared.add_data_options(parser)
     shared.add_graph_options(parser)
     shared.add_run_options(parser)
@@ -37,14 +38,16 @@ def add_to(commands: Any) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from .. import _core
+    from .._data.times import require_rising_dates
     from .._graph.lagged import LaggedGraph
     from .._run import Run
     from .._sortability import ordered_part, pair_up, sortability_by
 
-    data, nodes, notes = shared.load_input(options)
+    data, nodes, notes = shared.load_all_series(options)
     graph = shared.load_graph(options.graph, options, nodes, "only")
     shared.say_notes(notes)
     if isinstance(graph, LaggedGraph) or options.lags != "all":
+        require_rising_dates(notes)
         work = Run(**shared.run_options(options))
         value = sortability_by(
             options.score, data, graph, options.measure, options.lags, 1e-9, work

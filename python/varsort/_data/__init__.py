@@ -122,6 +122,8 @@ def as_moments(X: Any, run: Run) -> tuple[_core.Moments, Names | None]:
         return X._moments, X._names
     if isinstance(X, SharedMoments):
         return X
+    if isinstance(X, (list, tuple)) and are_several(X):
+        raise ValueError("X is a list of tables; for several time series, give max_lag")
     values, names = as_data(X)
     return _core.moments_of_data(values, run.core(names, 0, 0)), names
 

@@ -12,11 +12,14 @@ from .._graph.named import with_names
 from .._graph.names import Names, positions_of
 from .._run import Run
 from . import Covariance, SharedMoments, are_several, as_data
+from .times import require_steps
 
 
 def stack(X: Any) -> tuple[Any, list[int] | None]:
     """Several series become one array, with their lengths. One series stays as it is."""
     if not are_several(X):
+        if not isinstance(X, (Covariance, SharedMoments)):
+            require_steps(X, *as_data(X))
         return X, None
     parts = list(map(as_data, X))
     (first, names), arrays = parts[0], []
@@ -24,6 +27,13 @@ def stack(X: Any) -> tuple[Any, list[int] | None]:
         if values.shape[1] != first.shape[1]:
             raise ValueError(
                 f"series {number} has {values.shape[1]} columns, but series 0 has {first.shape[1]}"
+            )
+        require_steps(X[number], values, own)
+        if not np.isfinite(values).all():
+            row, column = np.argwhere(~np.isfinite(values))[0].tolist()
+            name = own[column] if own else column
+            raise ValueError(
+                f"series {number} has {values[row, column]} at row {row}, column {name!r}"
             )
         if (own is None) != (names is None):
             raise ValueError(f"only one of series 0 and series {number} names its columns")

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from .._arguments import as_choice, as_flag
 from .._data import Covariance, as_data, is_text
+from .._data.times import date_notes
 from .._graph.arrays import as_floats, as_real_array, column_names
 from .._graph.frames import as_frame, is_frame
 from .._graph.named import with_names
@@ -60,6 +61,7 @@ def _from_frame(frame: Any, index_col: Hashable) -> Numbers:
     text = [name for name in frame.columns if is_text(frame[name].to_numpy())]
     if 0 < 2 * len(text) < frame.shape[1]:
         notes.append(text_note(text))
+        notes += [note for name in text for note in date_notes(frame[name].to_numpy())]
         frame = frame.drop(columns=text)
     names = column_names("the file", frame)
     values = as_floats(as_real_array("the file", frame, 2, names))

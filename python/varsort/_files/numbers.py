@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._data.times import date_notes
 from .._graph.names import NameIndex, Names, as_names, list_names, loosely
 from .body import read_body
 from .labels import MISSING, as_labels, is_number, is_value, table_labels
@@ -22,6 +23,7 @@ _COUNTER_TITLES = {"row", "obs", "no", "nr", "sample"}
 _SUMMARY_LABELS = {"total", "totals", "grand total", "sum", "mean", "average"}
 # A number with a unit is a damaged value, not a label.
 _QUANTITY = re.compile(
+    r"(?!\d\d?\.\d\d?\.\d)"  # That is a date.
     r"[$€£<>~]?\s*[+\-−]?(\d{1,3}([\s'\u2019]\d{3})+([.,]\d+)?|[\d.,]*\d)\s*[^\d_]{0,8}"
 )
 LEFT_OUT_TEXT = "Columns left out, as they hold text"
@@ -254,6 +256,8 @@ def read_numbers(table: Table, layout: Layout, is_data: bool = True) -> Numbers:
             )
     if text:
         notes.append(text_note([titles[column].strip() for column in text]))
+    for codes, distinct in labels if is_data else ():
+        notes += date_notes([distinct[code] for code in codes[0].tolist()])
     if n_empty:
         notes.append(f"Left out, as every cell is missing: {n_empty} of the rows.")
     if index is not None:

@@ -30,9 +30,9 @@ class LaggedGraph:
     Parameters
     ----------
     weights : (d, d, max_lag + 1) array, or another tool's graph
-        tigramite's marks, results or links; a fitted VARLiNGAM; causalnex's StructureModel; or a
-        frame with the columns cause, effect and delay. An ordinary graph input, which here may have
-        self-loops, is a summary graph whose lags are unknown.
+        What `edges` gives; tigramite's marks, results or links; a fitted VARLiNGAM; causalnex's
+        StructureModel; or a frame with the columns cause, effect and delay. An ordinary graph
+        input, which here may have self-loops, is a summary graph whose lags are unknown.
     names : sequence, optional
         One for each node. If `weights` has names already, these put them in order.
     convention : {"tigramite", "lingam", "causalnex"}, optional

@@ -74,6 +74,14 @@ def from_lagged_edges(
     return without_order(parts._replace(names=names)) if nodes is None else parts
 
 
+def _fits_only_lingam(cube: NDArray[Any]) -> bool:
+    own, of_lingam = (
+        np.linalg.matrix_power(instant != 0, len(cube)).any()
+        for instant in (cube[:, :, 0], cube[0])
+    )
+    return bool(own and not of_lingam)
+
+
 def _from_weights(argument: str, value: Any, convention: str | None) -> _core.LaggedGraph:
     weights = as_real_array(argument, value, 3)
     weights = weights.transpose(2, 1, 0) if convention == "lingam" else weights
@@ -82,6 +90,11 @@ def _from_weights(argument: str, value: Any, convention: str | None) -> _core.La
         raise ValueError(
             f'{argument} must have the shape (d, d, max_lag + 1), or with convention="lingam" '
             f"(max_lag + 1, d, d); got {np.shape(value)}"
+        )
+    if convention is None and count == n_lags > 1 and _fits_only_lingam(weights):
+        raise ValueError(
+            f"{argument} has a cycle at lag 0 as (d, d, max_lag + 1), but none as VARLiNGAM's "
+            '(max_lag + 1, d, d); say which with LaggedGraph(..., convention="weights" or "lingam")'
         )
     places = np.nonzero(weights)
     return build_lagged(count, n_lags - 1, (*places, weights[places].astype(float), False))
@@ -128,7 +141,7 @@ def _from_causalnex(argument: str, value: Any) -> LaggedParts:
         if n_rows % count:
             raise ValueError(f"{argument} must be W and A, with d columns and a multiple of d rows")
         weights = stacked.reshape(-1, count, count).transpose(1, 2, 0)
-        return LaggedParts(_from_weights(argument, weights, None), None)
+        return LaggedParts(_from_weights(argument, weights, "weights"), None)
     found = {node: _LAGGED_NAME.fullmatch(str(node)) for node in value.nodes}
     places = {node: (match[1], int(match[2])) for node, match in found.items() if match}
     for node in found.keys() - places.keys():
@@ -164,7 +177,10 @@ def _with_loops(argument: str, value: Any) -> LaggedParts | None:
         ends, weights = split_edges(argument, value)
         rows = [(*pair, None, weight) for pair, weight in zip(ends, weights, strict=True)]
         has_loop = any(one == other and weight for one, other, _, weight in rows)
-        return from_lagged_edges(rows, None, None) if has_loop else None
+        if not has_loop:
+            return None
+        _refuse_unclear_triples(argument, value)
+        return from_lagged_edges(rows, None, None)
     matrix, names = as_square(argument, value)
     if not matrix.diagonal().any():
         return None
@@ -193,6 +209,27 @@ def _from_frame(frame: Any) -> LaggedParts:
     )
 
 
+def _are_tuples_with_lags(value: Any, length: int) -> bool:
+    """Whether each row could be an edge with a lag in third place, and no row of a matrix."""
+    if not isinstance(value, (list, tuple)) or not value:
+        return False
+    return all(
+        isinstance(row, tuple)
+        and len(row) == length
+        and (len(value) != length or isinstance(row[0], str))
+        and (row[2] is None or (isinstance(row[2], (int, np.integer)) and row[2] >= 0))
+        for row in value
+    )
+
+
+def _refuse_unclear_triples(argument: str, value: Any) -> None:
+    if _are_tuples_with_lags(value, 3):
+        raise ValueError(
+            f"the third value of each edge in {argument} could be a lag or a weight; for lags, use "
+            "LaggedGraph.from_edges, and for weights, give them as floats"
+        )
+
+
 def find_lagged(argument: str, value: Any, convention: str | None = None) -> LaggedParts | None:
     """None for what may be an ordinary graph."""
     if hasattr(type(value), "_parts"):
@@ -210,6 +247,8 @@ def find_lagged(argument: str, value: Any, convention: str | None = None) -> Lag
         comes_from(value, "causalnex") and all(_LAGGED_NAME.fullmatch(str(one)) for one in value)
     ):
         return _from_causalnex(argument, value)
+    if _are_tuples_with_lags(value, 4):
+        return from_lagged_edges(value, None, None)
     if isinstance(value, (list, tuple)) and value and np.ndim(value[0]) == 2:
         value = np.asarray(value)
     is_cube = isinstance(value, np.ndarray) and value.ndim == 3
@@ -239,6 +278,7 @@ def read_lagged(
     """An ordinary graph counts as a summary graph. `names` are as for `read_parts`."""
     if convention is not None:
         as_choice("convention", convention, LAGGED_CONVENTIONS)
+    _refuse_unclear_triples(argument, value)
     parts = find_lagged(argument, value, convention) or as_summary(read_parts(argument, value))
     if names is None:
         return parts

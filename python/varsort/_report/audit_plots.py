@@ -141,7 +141,9 @@ def panels(audit: Record) -> list[tuple[str, float, Callable[[Any], Any]]]:
         )
         shown.append(
             (
-                "Truth against estimates from raw data",
+                "Truth against estimates from raw data"
+                if audit.max_lag is None
+                else 'Summary graphs from raw data ("undirected" is both ways)',
                 0.4 + 4.3 * -(-len(audit.estimated_edges) // 2),
                 draw,
             )

@@ -149,7 +149,9 @@ def _brief_results(audit: Record) -> TextTable:
     if has_room and any(one.sid is not None for one in audit.results):
         columns.append((METRICS["sid"], "raw"))
     if not audit.is_standardized:
-        widest = max(judges, key=lambda metric: JUDGES.index(metric.name))
+        # A series' own methods have lags, and only the others are judged by their summary.
+        direct = [one for one in judges if one.name != "summary_f1"] or judges
+        widest = max(direct, key=lambda metric: JUDGES.index(metric.name))
         columns += [
             (metric, "standardized") for metric in ([judges[0], distance] if has_room else [widest])
         ]

@@ -98,7 +98,7 @@ def draw_edges(
         axes.set_title(label(title), fontsize=10)
     for unused in grid[len(estimates) :]:
         unused.set_axis_off()
-    Legend([(kind, _key(kind)) for kind in EDGE_STYLES if kind != "edge"], 9).draw(figure)
+    Legend([(kind, _key(kind)) for kind in EDGE_STYLES if kind != "edge"], 9).draw(figure, "lower")
 
 
 def _draw_densities(figure: Any, kinds: dict[str, Pairs], order: Sequence[int]) -> None:

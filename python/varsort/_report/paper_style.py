@@ -61,12 +61,12 @@ class Legend:
         self._n_columns = max(min(int(width / each), len(entries)), 1)
         self.height = 0.1 + 0.14 * -(-len(entries) // self._n_columns)
 
-    def draw(self, figure: Any) -> None:
+    def draw(self, figure: Any, side: str = "upper") -> None:
         # Labels go in last, since Matplotlib would leave out one that starts with an underscore.
         legend = figure.legend(
             [Line2D([], [], **style) for _, style in self._entries],
             ["label"] * len(self._entries),
-            loc="outside upper center",
+            loc=f"outside {side} center",
             ncols=self._n_columns,
             frameon=False,
             fontsize=FONT - 1,
