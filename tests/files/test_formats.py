@@ -144,7 +144,7 @@ def test_graphs_written_by_hand(save, text, expected):
         ("version https://git-lfs.github.com/spec/v1\noid sha256:0", "Git LFS"),
         (pickle.dumps(np.eye(3)), "pickle"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "Portable Network Graphics"),
-        (gzip.compress(b"a,b"), "(?i:gzip)"),
+        (gzip.compress(b"a,b", mtime=0), "(?i:gzip)"),
     ],
 )
 def test_an_error_says_what_else_a_file_is(save, content, words):
