@@ -242,3 +242,18 @@ def test_exact_zeros_are_not_edges_in_any_units(selection):
         mixing = np.linalg.inv(np.eye(20) - model.graph)
         W = sortnregress(Covariance(mixing.T @ mixing, 10**5), selection=selection, seed=0)
         assert abs(W.to_scipy().data).min() > 1e-9
+
+
+@pytest.mark.parametrize("arrange", [np.ascontiguousarray, np.asfortranarray])
+def test_wide_data_in_blocks_give_the_edges_of_the_whole_matrix(arrange):
+    X, _ = varsort.simulate(4200, 45, seed=0)
+    blocks = varsort.sortnregress(arrange(X), order="random", seed=1, n_threads=3)
+    order = varsort.sortnregress(X, order="random", seed=1, full_output=True)[1]["order"]
+    # A node's parents depend only on the nodes before it, and 4000 of them take the other route.
+    leading = varsort.sortnregress(X[:, order[:4000]], order=range(4000))
+    found = blocks.to_scipy().tocsr()[order[:4000]][:, order[:4000]]
+    assert found.nnz == leading.n_edges > 4000
+    assert abs(found - leading.to_scipy()).max() < 1e-7 * abs(found).max()
+    assert blocks == varsort.sortnregress(arrange(X), order="random", seed=1, n_threads=1)
+    with pytest.raises(ValueError, match="4200 of X is a linear function of column 7"):
+        varsort.sortnregress(np.c_[X, 2 * X[:, 7]])

@@ -50,7 +50,11 @@ struct SortedRegression {
 using SortnregressResult = SortedRegression<Graph>;
 using LaggedSortnregressResult = SortedRegression<LaggedGraph>;
 
-/// A weighted DAG, in O(n d^2 + d^3) time and 4 d^2 doubles.
+/// Whether n < 1.2 d, so that sortnregress screens the predecessors.
+bool is_screened(const Moments& moments);
+
+/// A weighted DAG, in O(n d^2 + d^3) time and 4 d^2 doubles. Data with over 4096 columns, and
+/// over 4 for each row, take n d doubles and no d x d matrix.
 /// Throws, naming the columns, if one is constant or is a linear function of others.
 SortnregressResult sortnregress(const Moments& moments, const SortnregressOptions& options = {},
                                 const Context& context = {});

@@ -49,6 +49,9 @@ void multiply(const DenseOf<T>& a, const DenseOf<T>& b, DenseOf<T>& c, Update up
 // zero. What it leaves in the lower triangle has no meaning.
 void add_gram(const Dense& data, Index n_rows, Dense& gram, const Job& job);
 
+// The matrix of inner products of some rows, on one thread. Their padding is zero.
+Dense inner_products(const std::vector<const double*>& rows, Index length);
+
 // How many rows of d columns it is fastest to add at a time.
 Index gram_chunk_rows(Index d);
 

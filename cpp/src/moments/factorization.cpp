@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "linalg/linalg.hpp"
 #include "moments/correlation.hpp"
@@ -56,23 +57,37 @@ void Factorization::factor_correlations(const Statistics& statistics,
 Factorization::Factorization(const Statistics& statistics, const std::vector<Node>& columns,
                              const Job& job, Route route) {
   const auto d = static_cast<Index>(columns.size());
-  const Job finish = job.stage(1, 1);
-  std::vector<double> scales(padded(d), 1 / std::sqrt(kMostAmplification));
   if (route == Route::correlations) {
     factor_correlations(statistics, columns, job);
-    n_well_conditioned = first_long_row(inverse, scales, finish);
   } else {
     factor = Dense(d, d);
     inverse = Dense(d, d);
   }
+  finish(statistics, columns, job.stage(1, 1));
+}
+
+Factorization::Factorization(const Statistics& statistics, const std::vector<Node>& columns,
+                             Dense correlations, const Job& job)
+    : gram(std::move(correlations)),
+      factor(gram.rows(), gram.rows()),
+      inverse(gram.rows(), gram.rows()) {
+  cholesky(gram, factor, &inverse, job);
+  finish(statistics, columns, job.stage(1, 1));
+}
+
+void Factorization::finish(const Statistics& statistics, const std::vector<Node>& columns,
+                           const Job& job) {
+  const auto d = static_cast<Index>(columns.size());
+  std::vector<double> scales(padded(d), 1 / std::sqrt(kMostAmplification));
+  if (gram.rows() > 0) n_well_conditioned = first_long_row(inverse, scales, job);
   if (n_well_conditioned < d && statistics.data) {
-    factor_by_qr(*statistics.data, columns, factor, finish);
-    invert_transposed(factor, inverse, finish);
+    factor_by_qr(*statistics.data, columns, factor, job);
+    invert_transposed(factor, inverse, job);
     used_qr = true;
   }
 
   for (Index j = 0; j < d; ++j) scales[j] = statistics.resolutions[columns[j]];
-  const Index k = first_long_row(inverse, scales, finish);
+  const Index k = first_long_row(inverse, scales, job);
   if (k < d) {
     // Row k of the inverse may be lost, but the rows above it still solve for the coefficients.
     std::vector<double> coefficients(k);

@@ -21,6 +21,9 @@ struct Factorization {
   // Throws, naming the columns, if one is a linear function of earlier ones to within rounding.
   Factorization(const Statistics& statistics, const std::vector<Node>& columns, const Job& job,
                 Route route = Route::correlations);
+  // The same, from the correlations of just these columns.
+  Factorization(const Statistics& statistics, const std::vector<Node>& columns, Dense correlations,
+                const Job& job);
 
   // The share of column k's variance that its predecessors leave unexplained.
   double residual_variance(Index k) const { return factor[k][k] * factor[k][k]; }
@@ -38,6 +41,8 @@ struct Factorization {
  private:
   void factor_correlations(const Statistics& statistics, const std::vector<Node>& columns,
                            const Job& job);
+  // Turns to QR unless the correlations gave a well-conditioned factor, and checks the columns.
+  void finish(const Statistics& statistics, const std::vector<Node>& columns, const Job& job);
 };
 
 Dense invert_correlations(const Statistics& statistics, const Job& job);

@@ -13,15 +13,16 @@ ParentSelector::ParentSelector(const Statistics& statistics, const SortnregressO
       n_samples_(static_cast<double>(statistics.n_samples.value_or(1))),
       edge_cost_(std::log(n_samples_)) {}
 
-void ParentSelector::select(const Factorization& factorization, const std::vector<Node>& columns,
-                            Index k, std::vector<Edge>& edges) {
+double ParentSelector::select(const Factorization& factorization, const std::vector<Node>& columns,
+                              Index k, std::vector<Edge>& edges) {
   const bool needs_factor = k >= factorization.n_well_conditioned;
   const Geometry geometry{&factorization.gram, needs_factor ? &factorization.factor : nullptr};
   terms_.clear();
+  double nanoseconds = 0;
   if (options_.selection == Selection::ols) {
     for (Index j = 0; j < k; ++j) terms_.push_back({j, factorization.coefficient(k, j)});
   } else {
-    select_by_bic(factorization, geometry, k);
+    nanoseconds = select_by_bic(factorization, geometry, k);
   }
 
   const auto weight = [&](const Term& term) {
@@ -44,9 +45,11 @@ void ParentSelector::select(const Factorization& factorization, const std::vecto
   }
   for (const Term& term : terms_)
     edges.push_back({columns[term.candidate], columns[k], weight(term)});
+  return nanoseconds;
 }
 
-void ParentSelector::select_by_bic(const Factorization& factorization, Geometry geometry, Index k) {
+double ParentSelector::select_by_bic(const Factorization& factorization, Geometry geometry,
+                                     Index k) {
   const bool is_adaptive = options_.selection == Selection::adaptive_bic;
   const double floor = factorization.residual_variance(k);
   weights_.resize(padded(factorization.gram.cols()), 1.0);
@@ -59,10 +62,12 @@ void ParentSelector::select_by_bic(const Factorization& factorization, Geometry 
   const double unit = is_adaptive ? (n_samples_ - static_cast<double>(k) - 1) / floor : n_samples_;
 
   path_.start(geometry, k, k, floor, weights_.data());
-  double best = HUGE_VAL;
+  double best = HUGE_VAL, n_products = 0;
   for (Index n_knots = 1; path_.advance(); ++n_knots) {
     const double criterion =
         unit * path_.excess() + edge_cost_ * static_cast<double>(path_.n_nonzero());
+    const Index size = path_.n_nonzero();
+    n_products += geometry.factor ? product(k, k + 10 * size) : product(k + 3 * size, size + 10);
     if (criterion < best) {
       best = criterion;
       path_.copy_terms(terms_);
@@ -70,6 +75,7 @@ void ParentSelector::select_by_bic(const Factorization& factorization, Geometry 
     if (!options_.full_path && is_hopeless(k, unit, criterion, best)) break;
     if (n_knots % 16 == 0) tasks_.checkpoint();
   }
+  return 0.07 * n_products;
 }
 
 // Whether no later knot can be expected to beat `best`. docs/learners.md argues for the rule.

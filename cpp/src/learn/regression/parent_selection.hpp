@@ -15,12 +15,13 @@ class ParentSelector {
   ParentSelector(const Statistics& statistics, const SortnregressOptions& options,
                  const Tasks& tasks);
 
-  // Appends the edges into columns[k]. `factorization` is that of `columns`.
-  void select(const Factorization& factorization, const std::vector<Node>& columns, Index k,
-              std::vector<Edge>& edges);
+  // Appends the edges into columns[k]. `factorization` is that of `columns`. Returns the rough
+  // nanoseconds that this took, as counted from its steps.
+  double select(const Factorization& factorization, const std::vector<Node>& columns, Index k,
+                std::vector<Edge>& edges);
 
  private:
-  void select_by_bic(const Factorization& factorization, Geometry geometry, Index k);
+  double select_by_bic(const Factorization& factorization, Geometry geometry, Index k);
   bool is_hopeless(Index k, double unit, double criterion, double best) const;
 
   const Statistics& statistics_;
