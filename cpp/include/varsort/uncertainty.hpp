@@ -1,8 +1,11 @@
 // What a sortability is worth: its spread under chance, and under sampling.
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <vector>
 
+#include "varsort/item_sample.hpp"
 #include "varsort/model.hpp"
 #include "varsort/random_dag.hpp"
 #include "varsort/sortability.hpp"
@@ -13,6 +16,8 @@ struct ResamplingOptions {
   SortabilityOptions sortability;
   Index n_draws = 999;
   Seed seed = 0;
+  /// If given, these stand in for all the graph's items, and only their nodes are permuted.
+  std::shared_ptr<const ItemSample> sample;
 };
 
 struct PermutationTest {
@@ -23,6 +28,8 @@ struct PermutationTest {
   double least_p_value = 1;
   /// The sortability under each permutation.
   std::vector<double> by_chance;
+  /// With a sample of items, the 95% interval of the sortability over all of them.
+  std::optional<Range> interval;
 };
 
 /// Tests a sortability against the same scores permuted over the nodes.
@@ -38,6 +45,9 @@ PermutationTest permutation_test(Score score, const Moments& moments, const Grap
 /// second unless they show that it falls. It needs data without a constant column.
 Range varsortability_bounds(const Moments& moments, const Graph& graph,
                             Measure measure = Measure::path_lengths, const Context& context = {});
+/// The same over a sample of the graph's items.
+Range varsortability_bounds(const Moments& moments, const Graph& graph, const ItemSample& sample,
+                            const Context& context = {});
 
 /// The varsortability of each bootstrap resample of the rows. Beyond 1024 rows, it resamples 1024
 /// random groups of them, and of a series, blocks of steps. Empty for standardized data and for a

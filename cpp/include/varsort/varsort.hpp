@@ -13,6 +13,7 @@
 #include "varsort/graph.hpp"
 #include "varsort/graph_fit.hpp"
 #include "varsort/greedy_search.hpp"
+#include "varsort/item_sample.hpp"
 #include "varsort/lagged_graph.hpp"
 #include "varsort/lagged_metrics.hpp"
 #include "varsort/learned.hpp"

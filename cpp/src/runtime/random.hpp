@@ -33,6 +33,8 @@ enum class Purpose : std::uint8_t {
   gaussian_part = 19,
   lagged_edges = 20,
   series = 21,
+  targets = 22,
+  items = 23,
 };
 
 constexpr std::uint64_t kGoldenGamma = 0x9e3779b97f4a7c15;

@@ -47,7 +47,7 @@ std::vector<double> cev_minus_one(const Statistics& statistics, const Graph& gra
     n_products += product(k + 3, k + 3);
   }
   // On a large sparse graph, each family's own small QR costs less than all the correlations.
-  const bool is_local = statistics.data && 10 * n_products < product(d, d) / 2;
+  const bool is_local = !statistics.has_correlations() && 10 * n_products < product(d, d) / 2;
   if (!is_local) statistics.correlations(job.stage(0, 0.5));
   const auto route = is_local ? Factorization::Route::qr : Factorization::Route::correlations;
   std::vector<double> keys(d, -1);

@@ -297,4 +297,15 @@ void for_each_item(const Graph& graph, Measure measure, double nanoseconds_per_i
   }
 }
 
+void for_items_from(const std::vector<Node>& causes, const Graph& graph, Measure measure,
+                    const Job& job, const Visit& visit) {
+  std::vector<Node> components;
+  if (measure == Measure::ancestors && !graph.is_dag()) components = strong_components(graph);
+  const auto count = static_cast<Index>(causes.size());
+  run_workers(job, count, 1000 * product(count), [&](Tasks& tasks) {
+    Walker walker(graph, measure, components);
+    for (Index i = 0; tasks.next(i);) walker.visit_from(causes[i], i, visit);
+  });
+}
+
 }  // namespace varsort::internal

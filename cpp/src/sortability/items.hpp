@@ -27,4 +27,9 @@ Index most_item_parts(const Graph& graph);
 void for_each_item(const Graph& graph, Measure measure, double nanoseconds_per_item, const Job& job,
                    const std::function<void(Index, const Items&)>& visit);
 
+// Calls visit(i, items) with all the items of causes[i], if it has any, for any measure but
+// all_paths. Different causes may be visited at the same time.
+void for_items_from(const std::vector<Node>& causes, const Graph& graph, Measure measure,
+                    const Job& job, const std::function<void(Index, const Items&)>& visit);
+
 }  // namespace varsort::internal

@@ -19,16 +19,71 @@ namespace {
 
 constexpr Index kMostGroups = 1024;
 
+// The items that are counted: all of a graph's, or a sample. Their nodes are numbered from 0.
+struct Counted {
+  Index n_nodes() const {
+    return sample ? static_cast<Index>(sample->nodes.size()) : graph.n_nodes();
+  }
+  Index n_parts() const { return sample ? 1 : most_item_parts(graph); }
+
+  // From a value for each node of the graph.
+  std::vector<double> narrowed(std::vector<double> values) const {
+    if (!sample) return values;
+    std::vector<double> kept;
+    kept.reserve(sample->nodes.size());
+    for (const Node node : sample->nodes) kept.push_back(values.at(node));
+    return kept;
+  }
+
+  void for_each(double nanoseconds, const Job& job,
+                const std::function<void(Index, const Items&)>& visit) const {
+    if (!sample) {
+      for_each_item(graph, measure, nanoseconds, job, visit);
+      return;
+    }
+    for (const ItemSample::Item& item : sample->items)
+      visit(0, {item.cause, &item.effect, &item.weight, 1});
+    job.poll(1);
+  }
+
+  const Graph& graph;
+  Measure measure;
+  const ItemSample* sample;
+};
+
+// Wilson's interval, for as many independent items as would give the clusters' variance.
+Range interval_of(double share, const Ranking& ranking, const ItemSample& sample) {
+  double total = 0, weight_squares = 0, squares = 0, residual = 0;
+  for (std::size_t i = 0; i < sample.items.size(); ++i) {
+    const ItemSample::Item& item = sample.items[i];
+    const double cause = ranking.keys[item.cause], effect = ranking.keys[item.effect];
+    const int rise = int{effect > ranking.ceiling(cause)} - int{cause > ranking.ceiling(effect)};
+    residual += item.weight * (0.5 + 0.5 * rise - share);
+    total += item.weight;
+    weight_squares += item.weight * item.weight;
+    if (i + 1 < sample.items.size() && sample.items[i + 1].cluster == item.cluster) continue;
+    squares += residual * residual;
+    residual = 0;
+  }
+  const double spread = share * (1 - share);
+  if (squares == 0 && spread > 0) return {share, share};
+  const double widening =
+      1.96 * 1.96 * (spread > 0 ? squares / spread : weight_squares) / (total * total);
+  const double middle = (share + widening / 2) / (1 + widening);
+  const double reach = std::sqrt(widening * spread + widening * widening / 4) / (1 + widening);
+  return {std::clamp(middle - reach, 0.0, share), std::clamp(middle + reach, share, 1.0)};
+}
+
 // The agreement of each of many rankings, which draw(i) makes. They share each pass over the items,
 // one ranking in each lane.
 template <class Draw>
-std::vector<double> agreements(Index count, const Draw& draw, const Graph& graph, Measure measure,
+std::vector<double> agreements(Index count, const Draw& draw, const Counted& counted,
                                const Job& job) {
-  const Index d = graph.n_nodes();
+  const Index d = counted.n_nodes();
   const Index batch = padded(std::min(count, std::clamp<Index>((Index{1} << 20) / d, 8, 256)));
   auto keys = Dense::zeros(d, batch), ceilings = Dense::zeros(d, batch);
   // The column after the last ranking holds each part's total.
-  Dense balances(most_item_parts(graph), batch + 1);
+  Dense balances(counted.n_parts(), batch + 1);
   std::vector<double> shares;
   for (Index first = 0; first < count; first += batch) {
     const Index size = std::min(batch, count - first);
@@ -39,7 +94,7 @@ std::vector<double> agreements(Index count, const Draw& draw, const Graph& graph
         ceilings[node][i] = ranking.ceiling(keys[node][i] = ranking.keys[node]);
     }
     balances.set_zero();
-    for_each_item(graph, measure, product(batch), stage, [&](Index part, const Items& items) {
+    counted.for_each(product(batch), stage, [&](Index part, const Items& items) {
       double* balance = balances[part];
       for (Index item = 0; item < items.size; ++item) {
         const Node effect = items.effects[item];
@@ -61,19 +116,20 @@ std::vector<double> agreements(Index count, const Draw& draw, const Graph& graph
   return shares;
 }
 
-PermutationTest test_ranking(const Ranking& ranking, const Graph& graph,
-                             const ResamplingOptions& options, Index stream, const Job& job) {
+PermutationTest test_ranking(Ranking ranking, const Graph& graph, const ResamplingOptions& options,
+                             Index stream, const Job& job) {
   require_at_least("n_draws", options.n_draws, 1);
+  const Counted counted{graph, options.sortability.measure, options.sample.get()};
+  ranking.keys = counted.narrowed(std::move(ranking.keys));
   const auto permuted = [&](Index draw) {
     Ranking moved = ranking;
     if (draw > 0)
       Random(options.seed, Purpose::permutations, draw, stream)
-          .shuffle(moved.keys.data(), graph.n_nodes());
+          .shuffle(moved.keys.data(), counted.n_nodes());
     return moved;
   };
   // The observed ranking is the first of them, which keeps the test exact.
-  const std::vector<double> shares =
-      agreements(options.n_draws + 1, permuted, graph, options.sortability.measure, job);
+  const std::vector<double> shares = agreements(options.n_draws + 1, permuted, counted, job);
   const auto n_as_far = [&](double share) {
     return std::count_if(shares.begin() + 1, shares.end(), [&](double other) {
       return std::abs(other - 0.5) >= std::abs(share - 0.5) - 1e-12;
@@ -82,7 +138,9 @@ PermutationTest test_ranking(const Ranking& ranking, const Graph& graph,
   return {shares[0],
           fraction(1 + n_as_far(shares[0]), options.n_draws + 1),
           fraction(1 + n_as_far(1), options.n_draws + 1),
-          {shares.begin() + 1, shares.end()}};
+          {shares.begin() + 1, shares.end()},
+          options.sample ? std::optional(interval_of(shares[0], ranking, *options.sample))
+                         : std::nullopt};
 }
 
 // Blocks of a series are nearly independent if they are long beside the time over which the squares
@@ -100,19 +158,23 @@ Index count_blocks(const Statistics& statistics, const Job& job) {
 // For groups of rows: each one's size, and the sums and sums of squares of its standardized values.
 struct Groups {
   // In a series, a group is a block of steps.
-  Groups(const Statistics& statistics, Seed seed, const Job& job)
+  // With `columns`, it has just those.
+  Groups(const Statistics& statistics, const std::vector<Node>* columns, Seed seed, const Job& job)
       : sizes(statistics.series ? count_blocks(statistics, job.stage(0, 0))
                                 : std::min(statistics.data->rows(), kMostGroups)),
-        sums(Dense::zeros(count(), statistics.n_nodes())),
-        squares(Dense::zeros(count(), statistics.n_nodes())) {
+        sums(Dense::zeros(count(),
+                          columns ? static_cast<Index>(columns->size()) : statistics.n_nodes())),
+        squares(Dense::zeros(count(), sums.cols())) {
     const StandardizedData& data = *statistics.data;
     constexpr Index kRows = 64;
-    const Index n = data.values.rows(), d = data.values.cols();
+    const Index n = data.values.rows(), d = sums.cols();
     auto block = Dense::zeros(kRows, d);
     Random random(seed, Purpose::bootstrap, -1);
     for (Index first = 0; first < n; first += kRows) {
       const Index n_rows = std::min(kRows, n - first);
-      data.copy_block(first, n_rows, 0, d, block.data(), block.stride(), 1);
+      if (!columns) data.copy_block(first, n_rows, 0, d, block.data(), block.stride(), 1);
+      for (Index j = 0; columns && j < d; ++j)
+        data.copy_block(first, n_rows, (*columns)[j], 1, block.data() + j, block.stride(), 0);
       for (Index i = 0; i < n_rows; ++i) {
         Index group = statistics.series ? (first + i) * count() / n : first + i;
         if (group >= count()) group = random.below(count());
@@ -141,7 +203,7 @@ std::vector<double> log_variance_errors(const Statistics& statistics, const Job&
   std::vector<double> errors = mean_fourth_powers(statistics, job);
   for (double& value : errors) value = std::max(value - 1, 0.0) / n;
   if (!statistics.series) return errors;
-  const Groups blocks(statistics, 0, job.stage(1, 1));
+  const Groups blocks(statistics, nullptr, 0, job.stage(1, 1));
   // The factor stands in for Student's quantile, which few blocks call for.
   const double factor = (1 + 4 / product(blocks.count())) / (n * n);
   const std::vector<double> memories = autocorrelations(*statistics.data, job.stage(1, 1));
@@ -164,6 +226,40 @@ double normal_limit(double chance) {
     (std::erfc(middle / std::sqrt(2.0)) / 2 > chance ? low : high) = middle;
   }
   return high;
+}
+
+Range bounds_of(const Statistics& statistics, const Counted& counted, const Job& job) {
+  statistics.require_nodes(counted.graph.n_nodes());
+  require_items(counted.graph, counted.measure, job);
+  // Each log variance, and its sampling variance. Correlation only steadies a difference.
+  std::vector<double> logs = counted.narrowed(statistics.deviations);
+  const std::vector<double> errors =
+      counted.narrowed(log_variance_errors(statistics, job.stage(0, 0.5)));
+  for (double& value : logs) value = 2 * std::log(value);
+  // One false sign can put the population outside, so the level is shared among the pairs.
+  std::atomic<Index> n_pairs{0};
+  counted.for_each(0, job.stage(0.5, 0.5),
+                   [&](Index, const Items& items) { n_pairs += items.size; });
+  const double limit = normal_limit(0.05 / product(std::max<Index>(n_pairs, 2)));
+  struct alignas(64) Counts {
+    double rises = 0, falls = 0, total = 0;
+  };
+  std::vector<Counts> parts(counted.n_parts());
+  const auto count = [&](Index part, const Items& items) {
+    for (Index i = 0; i < items.size; ++i) {
+      const double weight = items.weights ? items.weights[i] : 1;
+      const double rise = logs[items.effects[i]] - logs[items.cause];
+      if (rise * rise > limit * limit * (errors[items.effects[i]] + errors[items.cause]))
+        (rise > 0 ? parts[part].rises : parts[part].falls) += weight;
+      parts[part].total += weight;
+    }
+  };
+  counted.for_each(2, job.stage(0.5, 1), count);
+  Counts all;
+  for (const Counts& part : parts)
+    all = {all.rises + part.rises, all.falls + part.falls, all.total + part.total};
+  if (all.total == 0) fail("every edge lies on a cycle, so there is no ancestor to count");
+  return {all.rises / all.total, 1 - all.falls / all.total};
 }
 
 }  // namespace
@@ -192,40 +288,12 @@ PermutationTest permutation_test(Score score, const Moments& moments, const Grap
 
 Range varsortability_bounds(const Moments& moments, const Graph& graph, Measure measure,
                             const Context& context) {
-  const Job job(context);
-  const internal::Statistics& statistics = moments.statistics();
-  statistics.require_nodes(graph.n_nodes());
-  internal::require_items(graph, measure, job);
-  // Each log variance, and its sampling variance. Correlation only steadies a difference.
-  std::vector<double> logs = statistics.deviations;
-  const std::vector<double> errors = internal::log_variance_errors(statistics, job.stage(0, 0.5));
-  for (double& value : logs) value = 2 * std::log(value);
-  // One false sign can put the population outside, so the level is shared among the pairs.
-  std::atomic<Index> n_pairs{0};
-  internal::for_each_item(graph, measure, 0, job.stage(0.5, 0.5),
-                          [&](Index, const internal::Items& items) { n_pairs += items.size; });
-  const double limit =
-      internal::normal_limit(0.05 / internal::product(std::max<Index>(n_pairs, 2)));
-  struct alignas(64) Counts {
-    double rises = 0, falls = 0, total = 0;
-  };
-  std::vector<Counts> parts(internal::most_item_parts(graph));
-  const auto count = [&](Index part, const internal::Items& items) {
-    for (Index i = 0; i < items.size; ++i) {
-      const double weight = items.weights ? items.weights[i] : 1;
-      const double rise = logs[items.effects[i]] - logs[items.cause];
-      if (rise * rise > limit * limit * (errors[items.effects[i]] + errors[items.cause]))
-        (rise > 0 ? parts[part].rises : parts[part].falls) += weight;
-      parts[part].total += weight;
-    }
-  };
-  internal::for_each_item(graph, measure, 2, job.stage(0.5, 1), count);
-  Counts all;
-  for (const Counts& part : parts)
-    all = {all.rises + part.rises, all.falls + part.falls, all.total + part.total};
-  if (all.total == 0)
-    internal::fail("every edge lies on a cycle, so there is no ancestor to count");
-  return {all.rises / all.total, 1 - all.falls / all.total};
+  return internal::bounds_of(moments.statistics(), {graph, measure, nullptr}, context);
+}
+
+Range varsortability_bounds(const Moments& moments, const Graph& graph, const ItemSample& sample,
+                            const Context& context) {
+  return internal::bounds_of(moments.statistics(), {graph, Measure::edges, &sample}, context);
 }
 
 std::vector<double> bootstrap_varsortability(const Moments& moments, const Graph& graph,
@@ -238,7 +306,11 @@ std::vector<double> bootstrap_varsortability(const Moments& moments, const Graph
   internal::require_at_least("n_draws", options.n_draws, 1);
   if (!statistics.data || is_standardized(moments)) return {};
 
-  const internal::Groups groups(statistics, options.seed, job.stage(0, 0.3));
+  const internal::Counted counted{graph, options.sortability.measure, options.sample.get()};
+  const std::vector<double> observed = counted.narrowed(statistics.deviations);
+  const Index d = counted.n_nodes();
+  const internal::Groups groups(statistics, options.sample ? &options.sample->nodes : nullptr,
+                                options.seed, job.stage(0, 0.3));
   // Row i has the share of resample i's rows that each row of a group stands for.
   auto shares = Dense::zeros(options.n_draws, groups.count());
   for (Index draw = 0; draw < options.n_draws; ++draw) {
@@ -251,17 +323,16 @@ std::vector<double> bootstrap_varsortability(const Moments& moments, const Graph
     }
     for (Index i = 0; i < groups.count(); ++i) shares[draw][i] /= n_rows;
   }
-  Dense means(options.n_draws, graph.n_nodes()), squares(options.n_draws, graph.n_nodes());
+  Dense means(options.n_draws, d), squares(options.n_draws, d);
   multiply(shares, groups.sums, means, internal::Update::assign, job.stage(0.3, 0.5));
   multiply(shares, groups.squares, squares, internal::Update::assign, job.stage(0.5, 0.7));
   const auto resampled = [&](Index draw) {
-    std::vector<double> deviations = statistics.deviations;
-    for (Index j = 0; j < graph.n_nodes(); ++j)
+    std::vector<double> deviations = observed;
+    for (Index j = 0; j < d; ++j)
       deviations[j] *= std::sqrt(std::max(0.0, squares[draw][j] - means[draw][j] * means[draw][j]));
     return internal::rank_deviations(std::move(deviations), options.sortability.tol);
   };
-  return internal::agreements(options.n_draws, resampled, graph, options.sortability.measure,
-                              job.stage(0.7, 1));
+  return internal::agreements(options.n_draws, resampled, counted, job.stage(0.7, 1));
 }
 
 bool is_standardized(const Moments& moments) { return moments.statistics().is_standardized; }
