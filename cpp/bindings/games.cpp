@@ -5,24 +5,33 @@ namespace {
 
 using Orders = std::vector<std::vector<Node>>;
 
-py::tuple as_pair(ScoredEstimate& estimate) {
+py::tuple as_triple(ScoredEstimate& estimate) {
   const py::dict figures = to_dict(estimate.comparison);
   if (estimate.summary) {
     figures["summary_shd"] = estimate.summary->shd;
     figures["summary_f1"] = estimate.summary->f1;
   }
-  return py::make_tuple(std::move(estimate.graph), figures);
+  py::list replicates;
+  for (const Comparison& one : estimate.replicates) replicates.append(to_dict(one));
+  return py::make_tuple(std::move(estimate.graph), figures, replicates);
 }
 
-// For each order, its three estimates with their comparisons, or else its error.
+// For each order, its number of sampled targets and its three estimates, or else its error.
 template <class Truth>
-py::list play(const Moments& moments, const Truth& truth, const Array<Node>& rows, double threshold,
-              bool has_sid, const py::tuple& run) {
+py::list play(const Moments& moments, const Truth& truth, const Array<Node>& rows,
+              const py::tuple& run, const py::kwargs& keywords) {
+  const Options given(keywords);
+  PlayOptions options;
+  given.read("threshold", options.threshold);
+  given.read("sid", options.sid);
+  given.read("n_targets", options.n_targets);
+  given.read("extends_sample", options.extends_sample);
+  given.read("seed", options.seed);
   Orders orders;
   for (py::ssize_t i = 0; i < rows.shape(0); ++i)
     orders.emplace_back(rows.data(i), rows.data(i) + rows.shape(1));
   std::vector<Play> plays = run_released(run, [&](const Context& context) {
-    return play_orders(moments, truth, orders, {threshold, has_sid}, context);
+    return play_orders(moments, truth, orders, options, context);
   });
   py::list results;
   for (Play& one : plays) {
@@ -31,7 +40,8 @@ py::list play(const Moments& moments, const Truth& truth, const Array<Node>& row
       continue;
     }
     results.append(
-        py::make_tuple(as_pair(one.whole), as_pair(one.pruned), as_pair(one.pruned_standardized)));
+        py::make_tuple(one.n_targets, py::make_tuple(as_triple(one.whole), as_triple(one.pruned),
+                                                     as_triple(one.pruned_standardized))));
   }
   return results;
 }
@@ -63,6 +73,7 @@ void bind_games(py::module_& module) {
   bind_learned(module);
   module.def("play_orders", play<Graph>);
   module.def("play_orders", play<LaggedGraph>);
+  module.attr("N_REPLICATES") = kReplicates;
   module.def("random_causal_order", [](const Graph& graph, Seed seed) {
     return to_array(random_causal_order(graph, seed));
   });

@@ -180,6 +180,7 @@ void bind_learn(py::module_& module) {
       .def_readonly("bic", &OrderSearchResult::bic)
       .def_readonly("n_restarts", &OrderSearchResult::n_restarts)
       .def_readonly("converged", &OrderSearchResult::converged);
+  module.def("is_screened", is_screened);
   module.def("order_search", run_order_search);
   module.def("sortnregress", run_sortnregress<sortnregress>);
   module.def("lagged_sortnregress", run_sortnregress<lagged_sortnregress>);

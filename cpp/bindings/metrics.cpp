@@ -62,6 +62,10 @@ void bind_metrics(py::module_& module) {
     return run_released(run, [&](const Context& context) { return cpdag(dag, context); });
   });
   module.def("compare", compared);
+  module.def("compare_edges", [](const Graph& truth, const Graph& estimate, const py::tuple& run) {
+    return to_dict(run_released(
+        run, [&](const Context& context) { return compare_edges(truth, estimate, context); }));
+  });
 }
 
 }  // namespace varsort::bindings

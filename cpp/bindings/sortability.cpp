@@ -28,6 +28,7 @@ ResamplingOptions resampling_options(const py::kwargs& keywords) {
   ResamplingOptions options;
   options.sortability.measure = measure_named(given["measure"]);
   given.read("n_draws", options.n_draws);
+  options.sample = given["sample"].cast<std::shared_ptr<ItemSample>>();
   given.read("seed", options.seed);
   return options;
 }
@@ -53,10 +54,26 @@ void bind_sortability(py::module_& module) {
              });
   py::class_<PermutationTest>(module, "PermutationTest", py::module_local())
       .def_readonly("sortability", &PermutationTest::sortability)
+      .def_property_readonly("interval",
+                             [](const PermutationTest& test) {
+                               return test.interval ? std::optional(std::vector{
+                                                          test.interval->low, test.interval->high})
+                                                    : std::nullopt;
+                             })
       .def_readonly("p_value", &PermutationTest::p_value)
       .def_readonly("least_p_value", &PermutationTest::least_p_value)
       .def_property_readonly("by_chance",
                              [](const PermutationTest& test) { return to_array(test.by_chance); });
+  const py::class_<ItemSample, std::shared_ptr<ItemSample>> sample(module, "ItemSample",
+                                                                   py::module_local());
+  module.def("sample_items", [](const Graph& graph, const py::handle& name, Index count, Seed seed,
+                                const py::tuple& run) {
+    const Measure measure = measure_named(name);
+    return run_released(run, [&](const Context& context) {
+      return sample_items(graph, measure, count, seed, context);
+    });
+  });
+  module.def("has_ancestors", has_ancestors);
   py::class_<ResamplingOptions>(module, "ResamplingOptions", py::module_local())
       .def(py::init(&resampling_options));
   module.def("permutation_test", [](const Array<double>& scores, const Graph& graph,
@@ -103,10 +120,11 @@ void bind_sortability(py::module_& module) {
                }));
              });
   module.def("varsortability_bounds", [](const Moments& moments, const Graph& graph,
-                                         const py::handle& name, const py::tuple& run) {
-    const Measure measure = measure_named(name);
+                                         const ResamplingOptions& options, const py::tuple& run) {
     const Range bounds = run_released(run, [&](const Context& context) {
-      return varsortability_bounds(moments, graph, measure, context);
+      return options.sample
+                 ? varsortability_bounds(moments, graph, *options.sample, context)
+                 : varsortability_bounds(moments, graph, options.sortability.measure, context);
     });
     return std::vector{bounds.low, bounds.high};
   });

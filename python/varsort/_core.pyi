@@ -220,6 +220,7 @@ def ancestor_aid(truth: Graph, estimate: Graph, cpdag: bool, run: _Run, /) -> in
 def oset_aid(truth: Graph, estimate: Graph, cpdag: bool, run: _Run, /) -> int: ...
 def cpdag(dag: Graph, run: _Run, /) -> Graph: ...
 def compare(truth: Graph, estimate: Graph, run: _Run, /) -> dict[str, Any]: ...
+def compare_edges(truth: Graph, estimate: Graph, run: _Run, /) -> dict[str, Any]: ...
 
 class ChainOptions:
     def __init__(
@@ -246,9 +247,17 @@ class PermutationTest:
     p_value: float
     least_p_value: float
     by_chance: _Floats
+    interval: list[float] | None
+
+class ItemSample: ...
+
+def sample_items(graph: Graph, measure: str, count: int, seed: int, run: _Run, /) -> ItemSample: ...
+def has_ancestors(graph: Graph, /) -> bool: ...
 
 class ResamplingOptions:
-    def __init__(self, *, measure: str, n_draws: int, seed: int) -> None: ...
+    def __init__(
+        self, *, measure: str, n_draws: int, seed: int, sample: ItemSample | None
+    ) -> None: ...
 
 def permutation_test(
     scores: ArrayLike, graph: Graph, options: ResamplingOptions, run: _Run, /
@@ -259,9 +268,10 @@ def permutation_test_by(
 def bootstrap_varsortability(
     moments: Moments, graph: Graph, options: ResamplingOptions, run: _Run, /
 ) -> _Floats: ...
+def is_screened(moments: Moments, /) -> bool: ...
 def is_standardized(moments: Moments, /) -> bool: ...
 def varsortability_bounds(
-    moments: Moments, graph: Graph, measure: str, run: _Run, /
+    moments: Moments, graph: Graph, options: ResamplingOptions, run: _Run, /
 ) -> list[float]: ...
 def normality_test(moments: Moments, run: _Run, /) -> tuple[float, float]: ...
 def sort_nodes(moments: Moments, score: str, seed: int, run: _Run, /) -> _Nodes: ...
@@ -283,11 +293,19 @@ def play_orders(
     moments: Moments,
     truth: Graph | LaggedGraph,
     orders: ArrayLike,
-    threshold: float,
-    sid: bool,
     run: _Run,
     /,
-) -> list[str | tuple[tuple[Graph, dict[str, Any]], ...]]: ...
+    *,
+    threshold: float,
+    sid: bool,
+    n_targets: int | None,
+    extends_sample: bool,
+    seed: int,
+) -> list[
+    str | tuple[int | None, tuple[tuple[Graph, dict[str, Any], list[dict[str, Any]]], ...]]
+]: ...
+
+N_REPLICATES: int
 
 class GraphFit:
     given: float

@@ -180,11 +180,12 @@ def test_only_edges_on_cycles_go_against_a_causal_order(seed):
 
 
 def test_plays_equal_sortnregress_with_a_threshold():
+    options = {"threshold": 0.3, "sid": True, "n_targets": None, "extends_sample": False, "seed": 0}
     X, graph = simulate(4, 100, edges_per_node=1, weights=(0.2, 1), noise_std=(0.2, 3), seed=0)
     orders = np.array(list(permutations(range(4))))
-    plays = _core.play_orders(moments(X), graph._parts.core, orders, 0.3, True, RUN)
-    for order, play in zip(orders.tolist(), plays, strict=True):
-        for (_, figures), data, threshold in zip(
+    plays = _core.play_orders(moments(X), graph._parts.core, orders, RUN, **options)
+    for order, (_, play) in zip(orders.tolist(), plays, strict=True):
+        for (_, figures, _), data, threshold in zip(
             play, (X, X, standardize(X)), (0, 0.3, 0.3), strict=True
         ):
             expected = varsort.compare(
@@ -195,4 +196,4 @@ def test_plays_equal_sortnregress_with_a_threshold():
                 name: value for name, value in vars(expected).items() if name not in left_out
             }
     with pytest.raises(ValueError, match="each of the 4 nodes once"):
-        _core.play_orders(moments(X), graph._parts.core, [[0, 1, 1, 2]], 0.3, True, RUN)
+        _core.play_orders(moments(X), graph._parts.core, [[0, 1, 1, 2]], RUN, **options)

@@ -6,16 +6,22 @@
 
 #include "varsort/lagged_metrics.hpp"
 #include "varsort/moments.hpp"
+#include "varsort/random_dag.hpp"
 
 namespace varsort {
 
+constexpr Index kReplicates = 32;
+
 struct ScoredEstimate {
-  /// For a series, the summary graph.
+  /// For a series, the summary graph. If targets were sampled, it has no nodes.
   Graph graph;
   /// Without the AIDs and the negative control, which `compare` gives for the graph.
   Comparison comparison;
   /// For a series, that of the summary graphs.
   std::optional<Comparison> summary;
+  /// If targets were sampled, the comparison with each of kReplicates groups of them left out. A
+  /// figure's sampling variance is kReplicates - 1 times its variance over these.
+  std::vector<Comparison> replicates;
 };
 
 struct Play {
@@ -24,6 +30,9 @@ struct Play {
   ScoredEstimate pruned, pruned_standardized;
   /// If not empty, why the regression failed in this order. The estimates are then empty.
   std::string error;
+  /// How many targets were regressed, if only a sample. The comparisons then estimate the SHD, and
+  /// the precision, recall and F1 of edges and of the skeleton, and have no other figures.
+  std::optional<Index> n_targets;
 };
 
 struct PlayOptions {
@@ -31,6 +40,13 @@ struct PlayOptions {
   double threshold = 0.3;
   /// Whether to compute the SID, which can take as long as the regression.
   bool sid = true;
+  /// If given, each order regresses a sample of this many targets, which is at least kReplicates.
+  /// A truth with undirected edges or with lags always has all its nodes regressed.
+  std::optional<Index> n_targets;
+  /// Whether an order goes on to a larger sample, or to all nodes, for as long as that is quick.
+  bool extends_sample = false;
+  /// Draws the sample.
+  Seed seed = 0;
 };
 
 /// Regresses in each order, which is a permutation of the nodes, and compares with the truth.

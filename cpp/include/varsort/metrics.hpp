@@ -75,6 +75,9 @@ struct Comparison {
   Index n_shared = 0;
 };
 
+/// All but the figures that take longest: the SID, the AIDs and the negative control.
+Comparison compare_edges(const Graph& truth, const Graph& estimate, const Context& context = {});
+
 /// Takes any two graphs.
 Comparison compare(const Graph& truth, const Graph& estimate, const Context& context = {});
 

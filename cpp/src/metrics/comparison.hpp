@@ -11,8 +11,6 @@ Comparison count_edges(const Graph& truth, const Graph& estimate);
 // From the two equivalence classes.
 void add_class_figures(const Graph& truth, const Graph& estimate, Comparison& result);
 
-// All but the figures that take longest: the SID, the AIDs and the negative control.
-Comparison compare_edges(const Graph& truth, const Graph& estimate, const Context& context);
 // All but `by_lag`.
 LaggedComparison compare_whole(const LaggedGraph& truth, const LaggedGraph& estimate,
                                const Context& context);

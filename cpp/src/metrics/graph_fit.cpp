@@ -16,7 +16,8 @@ namespace {
 using internal::Job;
 using internal::Statistics;
 
-constexpr Index kShuffles = 5;
+// On a large graph, one relabelling is already a mean over many nodes.
+Index count_shuffles(Index d) { return d > 5000 ? 1 : 5; }
 
 Graph as_dag(const Graph& graph, Seed seed) {
   if (graph.is_dag()) return graph;
@@ -55,12 +56,15 @@ GraphFit graph_fit(const Moments& moments, const Graph& graph, Seed seed, const 
   const Statistics& statistics = moments.statistics();
   const Index d = statistics.n_nodes(), n = statistics.require_n_samples("the fit of a graph");
   const Graph dag = as_dag(graph, seed);
+  const bool has_rows_for_all = 5 * n >= 6 * d;
+  if (has_rows_for_all) statistics.correlations(job);
   GraphFit fit;
   fit.given = explained(statistics, dag, n, job);
   fit.transposed = explained(statistics, as_dag(transposed(graph), seed), n, job);
-  for (const std::vector<Node>& labels : random_orders(d, kShuffles, seed))
-    fit.shuffled += explained(statistics, dag.relabelled(labels), n, job) / kShuffles;
-  if (5 * n < 6 * d) return fit;
+  for (const std::vector<Node>& labels : random_orders(d, count_shuffles(d), seed))
+    fit.shuffled += explained(statistics, dag.relabelled(labels), n, job) /
+                    internal::product(count_shuffles(d));
+  if (!has_rows_for_all) return fit;
   std::vector<Node> columns(d);
   std::iota(columns.begin(), columns.end(), 0);
   const internal::Factorization all(statistics, columns, job);

@@ -68,18 +68,19 @@ void internal::add_class_figures(const Graph& truth, const Graph& estimate, Comp
   result.f1_cpdag = ratio(2 * n_right, n_true + n_estimated);
 }
 
-Comparison internal::compare_edges(const Graph& truth, const Graph& estimate,
-                                   const Context& context) {
-  Comparison result = count_edges(truth, estimate);
+Comparison compare_edges(const Graph& truth, const Graph& estimate, const Context& context) {
+  Comparison result = internal::count_edges(truth, estimate);
   if (const Marked first(truth), second(estimate); first.has_class() && second.has_class())
-    add_class_figures(first.equivalence_class(context), second.equivalence_class(context), result);
-  add_ranking_areas(truth, estimate, product(truth.n_nodes(), truth.n_nodes() - 1), result);
+    internal::add_class_figures(first.equivalence_class(context), second.equivalence_class(context),
+                                result);
+  internal::add_ranking_areas(truth, estimate,
+                              internal::product(truth.n_nodes(), truth.n_nodes() - 1), result);
   return result;
 }
 
 Comparison compare(const Graph& truth, const Graph& estimate, const Context& context) {
   using internal::Adjustment;
-  Comparison result = internal::compare_edges(truth, estimate, context);
+  Comparison result = compare_edges(truth, estimate, context);
   internal::add_negative_control(internal::product(truth.n_nodes(), truth.n_nodes() - 1) / 2,
                                  result);
   if (const Marked first(truth), second(estimate); first.is_acyclic() && second.is_acyclic()) {

@@ -1,0 +1,104 @@
+#include "metrics/target_sample.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/parallel.hpp"
+#include "runtime/random.hpp"
+
+namespace varsort::internal {
+namespace {
+
+struct Counts {
+  void add(const Counts& other, double weight) {
+    for (double Counts::* part : {&Counts::right, &Counts::estimated, &Counts::true_edges,
+                                  &Counts::shared, &Counts::true_pairs, &Counts::shd})
+      this->*part += weight * other.*part;
+  }
+
+  double right = 0, estimated = 0, true_edges = 0, shared = 0, true_pairs = 0, shd = 0;
+};
+
+// A reversed edge is charged where it is missing. A true 2-cycle is one pair, which no DAG gets
+// right, so each end bears half.
+Counts counts_at(Node target, const Graph& truth, const Graph& estimate) {
+  Counts counts;
+  for (const Link& parent : truth.parents(target)) {
+    const bool is_found = estimate.find(parent.node, target) != nullptr;
+    const bool is_mutual = truth.find(target, parent.node) != nullptr;
+    counts.right += is_found;
+    counts.true_edges += 1;
+    counts.true_pairs += is_mutual ? 0.5 : 1;
+    counts.shd += is_mutual ? 0.5 : !is_found;
+  }
+  for (const Link& parent : estimate.parents(target)) {
+    const bool is_shared = truth.find(parent.node, target) || truth.find(target, parent.node);
+    counts.estimated += 1;
+    counts.shared += is_shared;
+    counts.shd += !is_shared;
+  }
+  return counts;
+}
+
+Comparison figures_of(const Counts& counts) {
+  const auto ratio = [](double part, double whole) {
+    return whole > 0 ? std::optional(std::min(part / whole, 1.0)) : std::nullopt;
+  };
+  Comparison result;
+  result.shd = std::llround(counts.shd);
+  result.n_true_edges = std::llround(counts.true_edges);
+  result.n_estimated_edges = std::llround(counts.estimated);
+  result.precision = ratio(counts.right, counts.estimated);
+  result.recall = ratio(counts.right, counts.true_edges);
+  result.f1 = ratio(2 * counts.right, counts.estimated + counts.true_edges);
+  result.skeleton_precision = ratio(counts.shared, counts.estimated);
+  result.skeleton_recall = ratio(counts.shared, counts.true_pairs);
+  result.skeleton_f1 = ratio(2 * counts.shared, counts.estimated + counts.true_pairs);
+  return result;
+}
+
+}  // namespace
+
+TargetSample::TargetSample(const Graph& truth, Seed seed) : truth_(truth) {
+  Random random(seed, Purpose::targets);
+  const double common_size = std::max(1.0, fraction(truth.n_edges(), truth.n_nodes()));
+  draws_.reserve(truth.n_nodes());
+  for (Node node = 0; node < truth.n_nodes(); ++node) {
+    const double size = common_size + product(truth.parents(node).size());
+    draws_.push_back({size / random.uniform(), size, node});
+  }
+  std::stable_sort(draws_.begin(), draws_.end(),
+                   [](const Draw& a, const Draw& b) { return a.priority > b.priority; });
+}
+
+std::vector<Node> TargetSample::targets(Index begin, Index end) const {
+  std::vector<Node> nodes(end - begin);
+  for (Index i = begin; i < end; ++i) nodes[i - begin] = draws_[i].node;
+  return nodes;
+}
+
+std::vector<Comparison> TargetSample::estimate(const Graph& part, Index count,
+                                               Index n_replicates) const {
+  const double bar = count < truth_.n_nodes() ? draws_[count].priority : 0;
+  Counts total, all_uncertain;
+  std::vector<Counts> uncertain(n_replicates);
+  for (Index i = 0; i < count; ++i) {
+    const double weight = std::max(1.0, bar / draws_[i].size);
+    const Counts counts = counts_at(draws_[i].node, truth_, part);
+    total.add(counts, weight);
+    // A target that was sure to be drawn adds no error.
+    const double share = weight * std::sqrt(1 - 1 / weight);
+    all_uncertain.add(counts, share);
+    uncertain[i % n_replicates].add(counts, share);
+  }
+  std::vector<Comparison> figures{figures_of(total)};
+  for (const Counts& left_out : uncertain) {
+    Counts replicate = total;
+    replicate.add(all_uncertain, fraction(1, n_replicates - 1));
+    replicate.add(left_out, -fraction(n_replicates, n_replicates - 1));
+    figures.push_back(figures_of(replicate));
+  }
+  return figures;
+}
+
+}  // namespace varsort::internal
