@@ -227,14 +227,22 @@ def compare(
 
 
 def compared(
-    truth: _core.Graph, estimate: _core.Graph, threshold: float | None, run: CoreRun
+    truth: _core.Graph,
+    estimate: _core.Graph,
+    threshold: float | None,
+    run: CoreRun,
+    has_paths: bool = True,
 ) -> tuple[dict[str, Any], _core.Graph | None]:
-    """The figures of `compare`, and the graph that they are of. A ranking is no graph."""
-    figures = _core.compare(truth, estimate, run)
+    """The figures of `compare`, and the graph that they are of. A ranking is no graph.
+
+    Without `has_paths`, the SID, the AIDs and the negative control are left out.
+    """
+    compare_by = _core.compare if has_paths else _core.compare_edges
+    figures = compare_by(truth, estimate, run)
     if threshold is None and not is_ranking(estimate):
         return figures, estimate
     of_ranking = {name: figures[name] for name in ("auroc", "auprc", "n_true_edges")}
     if threshold is None:
         return dict.fromkeys(figures) | of_ranking, None
     graph = as_graph(estimate, threshold)
-    return _core.compare(truth, graph, run) | of_ranking, graph
+    return compare_by(truth, graph, run) | of_ranking, graph

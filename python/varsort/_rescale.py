@@ -62,7 +62,7 @@ def rescale(
     X = without_text(X, graph.names)
     with Run(n_threads, progress) as run:
         moments, truth, names = pair_up(X, graph, run)
-        directed, measure = ordered_part(truth, run.core(names, 0, 0))
+        directed, measure = ordered_part(truth)
         measure = measure if lagged is None else measure_of_series(measure)
         wanted = as_real("varsortability", varsortability)
         factors = _core.rescaling_factors(

@@ -18,7 +18,7 @@ from ._graph.lagged_inputs import LaggedParts, arrange_lagged, find_lagged
 from ._graph.named import with_names
 from ._graph.names import Names
 from ._graph.parts import arrange, build, names_by_position
-from ._run import CoreRun, Progress, Run
+from ._run import Progress, Run
 
 
 def sortability(
@@ -105,18 +105,14 @@ def pair_up(X: Any, graph: Any, run: Run) -> tuple[_core.Moments, _core.Graph, N
     return moments, core, names or names_by_position(parts)
 
 
-def ordered_part(graph: _core.Graph, run: CoreRun) -> tuple[_core.Graph, str]:
+def ordered_part(graph: _core.Graph) -> tuple[_core.Graph, str]:
     """A graph's directed edges, with the published measure or else the nearest that is defined."""
     if graph.n_undirected:
         sources, targets, weights, is_line = graph.edge_arrays()
         graph = build(graph.n_nodes, sources, targets, np.where(is_line, 0, weights), None)
     if graph.is_dag():
         return graph, "path_lengths"
-    try:
-        _core.sortability(np.zeros(graph.n_nodes), graph, run, measure="ancestors", tol=0)
-    except ValueError:
-        return graph, "edges"
-    return graph, "ancestors"
+    return graph, "ancestors" if _core.has_ancestors(graph) else "edges"
 
 
 def measure_of_series(of_summary: str) -> str:

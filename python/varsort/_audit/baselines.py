@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
 from .._evaluate.data_set import FORMS
-from .judge import PRUNED_FORM, Judgement
+from .judge import Judgement
 from .records import AUDITED, EMPTY, PRUNED, RANDOM, TRUE, Result
-from .sheet import WHOLE
+from .sampling import interval_of, unseen_share
+from .sheet import PRUNED_FORM, WHOLE, Sample
 
 _NAMES = [metric.name for metric in AUDITED]
 _COUNTS = {metric.name for metric in AUDITED if metric.is_count}
@@ -55,9 +58,37 @@ def baseline_rows(judgement: Judgement, form: str) -> dict[str, list[NDArray[np.
     return rows
 
 
+def _samples(judgement: Judgement, form: str) -> dict[str, tuple[Sample, int]]:
+    """Of one data set, the methods whose figures are estimates: the sample, and their pruning."""
+    sheet = judgement.sheets[0]
+    found = {RANDOM: sheet.random_sample, TRUE: sheet.true_sample}
+    for name, finding in judgement.findings.items():
+        play = sheet.play_of(name, form, judgement.reversals[name])
+        found[str(finding.baseline)] = None if isinstance(play, str) else play.sample
+    return {
+        method + suffix: (sample, estimate)
+        for method, sample in found.items()
+        for suffix, estimate in (("", WHOLE), (PRUNED, PRUNED_FORM[form]))
+        if sample
+    }
+
+
+def _add_intervals(result: Result, sample: Sample, estimate: int, n_nodes: int) -> None:
+    result.n_targets = sample.n_targets
+    unseen = unseen_share(sample.n_targets, n_nodes)
+    result.intervals = {
+        name: interval_of(value, replicates, 2 * unseen * n_nodes, (0.0, math.inf))
+        if name in _COUNTS
+        else interval_of(value, replicates, unseen / 2, (0.0, 1.0))
+        for name, replicates in zip(_NAMES, sample.replicates[:, estimate].T, strict=True)
+        if (value := getattr(result, name)) is not None
+    }
+
+
 def baseline_results(judgement: Judgement) -> list[Result]:
     results = []
     for form in FORMS:
+        samples = _samples(judgement, form) if len(judgement.sheets) == 1 else {}
         for method, found in baseline_rows(judgement, form).items():
             tables = [table for table in found if not isinstance(table, str)]
             if not tables:
@@ -65,4 +96,6 @@ def baseline_results(judgement: Judgement) -> list[Result]:
                 continue
             rows = tables[0] if len(found) == 1 else [table.mean(0) for table in tables]
             results.append(averaged(method, "baseline", form, rows))
+            if method in samples:
+                _add_intervals(results[-1], *samples[method], judgement.sheets[0].truth.n_nodes)
     return results

@@ -13,9 +13,9 @@ from .._evaluate.data_set import FORMS
 from .._evaluate.scores import GAMES
 from .inference import beats_random, holm, mean_of, pooled, ratio_of_means, two_sided_p
 from .records import LEAST_GAIN, LEVEL, PRUNED, Finding
-from .sheet import COLUMNS, PRUNED_RAW, PRUNED_STANDARDIZED, WHOLE, Sheet
+from .sampling import interval_of, unseen_share
+from .sheet import COLUMNS, PRUNED_FORM, WHOLE, Sheet
 
-PRUNED_FORM = {"raw": PRUNED_RAW, "standardized": PRUNED_STANDARDIZED}
 # A gain is a share of the true order's lead in F1. With less of a lead, it would be noise.
 _LEAST_LEAD = 0.05
 # A game owes its gain to the units if standardizing takes this much away.
@@ -136,6 +136,7 @@ class Judgement:
             return None
         trends, groups, p_gaussian = zip(*found, strict=True)
         mean, interval, _ = mean_of(np.array([trend.sortability for trend in trends]), groups)
+        interval = trends[0].interval if len(self.sheets) == 1 else interval
         by_chance = pooled([trend.by_chance for trend in trends])
         if self._is_fitted and name == "learned":
             # Sets that are fitted on each other err together, which up to doubles the variance.
@@ -243,6 +244,24 @@ class Judgement:
         gain = scores.gain() if scores else None
         return 0.0 if gain is not None and self._is_blind(name, form) else gain
 
+    def _sampled_gain_interval(self, name: str, scores: Scores) -> list[float] | None:
+        """Of one data set, where the game or a yardstick regressed only a sample of the nodes."""
+        sheet, sticks = self.sheets[0], scores.yardsticks
+        play = sheet.play_of(name, "raw", self.reversals[name])
+        assert not isinstance(play, str)
+        samples = play.sample, sheet.random_sample, sheet.true_sample
+        if not any(samples):
+            return None
+        means = scores.mean, sticks.mean_chance, sticks.mean_chance + sticks.true_lead
+        game, chance, true = (
+            sample.replicates[:, self.best["raw"][1], COLUMNS[self.judged_by]] if sample else mean
+            for sample, mean in zip(samples, means, strict=True)
+        )
+        gains = np.divide(game - chance, np.maximum(true - chance, _LEAST_LEAD / 2))
+        fewest = min(sample.n_targets for sample in samples if sample)
+        unseen = unseen_share(fewest, sheet.truth.n_nodes)
+        return interval_of(scores.gain() or 0.0, gains, unseen / 2, (-1.0, 1.0))
+
     def _measure_gain(self, name: str, finding: Finding) -> None:
         finding.gain = self._gain(name, "raw")
         finding.gain_standardized = self._gain(name, "standardized")
@@ -261,7 +280,10 @@ class Judgement:
         leads, luck = scores.game - sticks.chance, sticks.luck / sticks.true_lead
         finding.gain_bound = finding.gain + _ONE_SIDED_MARGIN * luck
         groups = [self._groups[place] for place in scores.places]
-        if interval := ratio_of_means(leads, sticks.true_leads, groups).interval:
+        interval = ratio_of_means(leads, sticks.true_leads, groups).interval
+        if len(self.sheets) == 1:
+            interval = self._sampled_gain_interval(name, scores)
+        if interval:
             finding.gain_interval = [min(max(end, -1.0), 1.0) for end in interval]
             finding.gain_bound = max(finding.gain_bound, interval[1])
         finding.gameable = (

@@ -15,7 +15,8 @@ from .._evaluate.run import evaluate, remarks
 from .._learners.known_edges import EDGE_OPTIONS
 from .._rescale import multiplied
 from .._run import Run
-from .records import AUDITED, SEARCH, Result
+from .records import SEARCH, Result
+from .sampling import affordable_metrics
 from .sheet import UNCOMPUTABLE, Sheet
 
 NOTEARS_MOST_NODES = 100
@@ -74,6 +75,7 @@ class Methods:
         self.graphs: dict[str, _core.Graph] = {}
         self._data_set, self._sheet, self._run = data_set, sheet, run
         self._done, self._step = begin, (1 - begin) / max(n_runs, 1)
+        self._metrics = affordable_metrics(data_set.truth.n_nodes)
         self._quiet = run.core(data_set.names, begin, begin)
 
     def _reversed(self) -> DataSet:
@@ -108,7 +110,9 @@ class Methods:
         self._run.advance(self._done)
         options = self._run.part(self._done, self._done + self._step)
         self._done += self._step
-        found = evaluate(learner, data_set, data if data in FORMS else "raw", AUDITED, options)
+        found = evaluate(
+            learner, data_set, data if data in FORMS else "raw", self._metrics, options
+        )
         if found.estimate is None:
             note = f"failed: {type(found.error).__name__}: {found.error}"
             self.results.append(Result(name, "learner", data, note=note))
@@ -162,7 +166,7 @@ class Methods:
                 self._add_run(name, learner, changed, data)
 
     def add_estimate(self, name: str, estimate: AnyGraph) -> None:
-        figures = measure(self._data_set.whole_truth, estimate, AUDITED, self._quiet)
+        figures = measure(self._data_set.whole_truth, estimate, self._metrics, self._quiet)
         self.results.append(_judged(Result(name, "estimate", "raw", **figures), estimate))
         if figures["shd"] is not None:
             self.graphs[name] = _plotted(estimate)

@@ -23,9 +23,10 @@ from .contrasts import contrasts, method_results, on_failed_runs
 from .judge import Judgement, reversals
 from .records import FORMAT_VERSION, LEVEL, SuiteRecord
 from .run import Evidence, conclude
+from .sampling import MOST_WHOLE_NODES
 from .sheet import UNCOMPUTABLE, Sorting
 from .standing import leanings, on_method
-from .verdict import on_benchmark
+from .verdict import on_benchmark, on_samples
 
 _N_FOLDS = 10
 # Holds the weights of a small suite near those that varsort ships.
@@ -57,6 +58,10 @@ class Member:
             if evidence.sheet.true is not None and lags is not None:
                 values = as_data(data_set.values("raw", 1))[0]
                 member.series = values, lags.max_lag, lags.lengths or []
+            elif evidence.sheet.true is not None and _is_better_played_now(moments):
+                for is_reversed in False, True:
+                    wanted = evidence.sheet.unplayed(dict.fromkeys(GAMES, is_reversed))
+                    evidence.sheet.add_plays(moments, wanted, run)
             elif evidence.sheet.true is not None:
                 member.correlations = _core.correlations(moments, run)
             if "learned" not in evidence.sheet.notes:
@@ -89,6 +94,11 @@ class Member:
         for sorting, is_reversed in wanted.values():
             sorting.plays[is_reversed] = str(problem)
         return None
+
+
+def _is_better_played_now(moments: _core.Moments) -> bool:
+    """Wide data have no learned sort to fit later, and correlations far larger than themselves."""
+    return moments.n_nodes > max(4 * (moments.n_samples or 0), MOST_WHOLE_NODES)
 
 
 def _test_scores(
@@ -126,7 +136,7 @@ def _fit_learned(members: list[Member], each: Mapper, run: CoreRun) -> bool:
                 )
                 sorting = Sorting(_core.sort_by_scores(scores, sheet.seed))
                 if form == "raw":
-                    sheet.add_trends(sorting, partial(_test_scores, scores, run))
+                    sheet.add_trends(sorting, partial(_test_scores, scores, run), run)
                     sheet.sortings["learned", "raw"] = sorting
                 sheet.sortings["learned", "standardized"] = sorting
 
@@ -274,5 +284,5 @@ def pool(
             f"Cannot tell. In {len(members) - len(fitting)} of {len(members)} data sets the truth "
             f"does not fit, as in {misfit.name!r}. {misfit.evidence.screening.on_fit()}"
         ]
-    record.verdict += _on_members(members, pooled, failures)
+    record.verdict += _on_members(members, pooled, failures) + on_samples(record.audits)
     return record

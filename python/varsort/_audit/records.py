@@ -49,7 +49,8 @@ class Finding:
     gain_standardized: float | None = None
     cause: str | None = None
     remedy: str | None = None
-    #: In a suite: the 95% intervals of the sortability and of the gain, and the sets behind them.
+    #: In a suite, or from a sample of a large graph: the 95% intervals of the sortability and of
+    #: the gain. And the data sets behind them.
     interval: list[float] | None = None
     gain_interval: list[float] | None = None
     n_data_sets: int = 1
@@ -87,6 +88,10 @@ class Result(_Scored):
     note: str | None = None
     #: For a learner or an estimate, the metric that suits its output.
     judged_by: str | None = None
+    #: Where the figures are estimates: the least number of targets that they rest on, and each
+    #: one's 95% interval.
+    n_targets: int | None = None
+    intervals: dict[str, list[float]] | None = None
 
     @property
     def is_scored(self) -> bool:

@@ -25,10 +25,11 @@ from .baselines import baseline_results
 from .judge import Judgement, reversals
 from .methods import NOTEARS_MOST_NODES, Methods, notears_for
 from .records import EMPTY, FORMAT_VERSION, LEVEL, RANDOM, SEARCH, TRUE, AuditRecord, Result
+from .sampling import MOST_NODES_FOR_EXACT_BAR
 from .screening import Screening, screen
 from .sheet import UNCOMPUTABLE, WHOLE, Sheet
 from .standing import leanings, on_method
-from .verdict import on_benchmark, on_data_set
+from .verdict import on_benchmark, on_data_set, on_samples
 
 _N_RESAMPLES = 400
 
@@ -114,9 +115,7 @@ def _facts(data_set: DataSet, moments: _core.Moments, sheet: Sheet, run: CoreRun
     ordered = sheet.truth._parts.core
     interval = bounds = cev = r2 = None
     if "scale" not in sheet.notes:
-        options = _core.ResamplingOptions(
-            measure=sheet.measure, n_draws=_N_RESAMPLES, seed=data_set.seed
-        )
+        options = sheet.resampling(_N_RESAMPLES, data_set.seed, run)
         with suppress(*UNCOMPUTABLE):
             values = _core.bootstrap_varsortability(moments, directed, options, run)
             interval = (
@@ -124,9 +123,12 @@ def _facts(data_set: DataSet, moments: _core.Moments, sheet: Sheet, run: CoreRun
             )
         with suppress(*UNCOMPUTABLE):
             if not _core.is_standardized(moments):
-                bounds = _core.varsortability_bounds(moments, directed, sheet.measure, run)
+                bounds = _core.varsortability_bounds(moments, directed, options, run)
     with suppress(*UNCOMPUTABLE):
-        cev = SCORES["cev"].sortability(moments, data_set.whole_truth, sheet.measure, run)
+        if (scale := sheet.trend("scale", False)) and scale.interval and data_set.lags is None:
+            cev = SCORES["cev"].test(moments, truth, sheet.resampling(1, 0, run), run).sortability
+        else:
+            cev = SCORES["cev"].sortability(moments, data_set.whole_truth, sheet.measure, run)
     with suppress(*UNCOMPUTABLE):
         r2 = _core.node_scores(moments, "r2", None, run).tolist()
     return {
@@ -157,6 +159,7 @@ def gather(
     seeds: tuple[int, int],
     run: Run,
     max_lag: int | None = None,
+    n_targets: int | None = None,
 ) -> tuple[Evidence, DataSet]:
     """The first of `seeds` is for the learners, and the second for the tests."""
     data_set, moments = given_pair(X, graph, seeds[0], run, max_lag)
@@ -176,12 +179,14 @@ def gather(
 
     quiet = run.core(names, 0, 0)
     screening = screen(moments, data_set, seeds[1], quiet)
-    sheet = Sheet(data_set, seeds[1], quiet)
+    sheet = Sheet(data_set, seeds[1], quiet, n_targets=n_targets)
     sheet.add_sortings(moments, bool(screening.discrete_columns), run, 0.3 * share)
     sheet.add_yardsticks(moments, run, 0.3 * share, 0.65 * share)
     sheet.add_plays(
         moments, sheet.unplayed(reversals([sheet])), run.core(names, 0.65 * share, share)
     )
+    if entrants and n_targets is None and count <= MOST_NODES_FOR_EXACT_BAR:
+        sheet.make_best_games_exact(moments, reversals([sheet]), run.core(names, share, share))
     facts = _facts(data_set, moments, sheet, quiet)
 
     methods = Methods(data_set, sheet, run, share, 1 + 2 * has_notears + 4 * len(learners))
@@ -209,7 +214,7 @@ def _plotted_games(judgement: Judgement) -> dict[str, list[list[int]]]:
     edges = {}
     for method, (name, estimate) in shown.items():
         play = name and judgement.sheets[0].play_of(name, "raw", judgement.reversals[name])
-        if method and play and not isinstance(play, str):
+        if method and play and not isinstance(play, str) and play.edges:
             edges[method] = play.edges[estimate].T.tolist()
     return edges
 
@@ -249,5 +254,5 @@ def conclude(evidence: Evidence) -> AuditRecord:
         record.verdict += screening.on_columns()
         record.verdict += [on_method(record, name) for name in evidence.own_methods]
         record.verdict += screening.on_rows()
-    record.verdict += on_data_set(record, evidence.sheet) + evidence.notes
+    record.verdict += on_data_set(record, evidence.sheet) + on_samples([record]) + evidence.notes
     return record

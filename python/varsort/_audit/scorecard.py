@@ -15,8 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _core
 from .._evaluate.data_set import FORMS, DataSet
 from .._run import Run
-from .judge import PRUNED_FORM
-from .sheet import COLUMNS, UNCOMPUTABLE, WHOLE, Sheet
+from .sheet import COLUMNS, PRUNED_FORM, UNCOMPUTABLE, WHOLE, Sheet
 
 # A stored card has these along its axes, so other lists need another prefix.
 _PREFIX = "c1:"

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._evaluate.data_set import DataSet
 from .._evaluate.describe import digest
-from .._evaluate.metrics import complete, measure
+from .._evaluate.metrics import METRICS, complete, measure
 from .._evaluate.scores import GAMES, TESTED
 from .._graph import Graph, edge_pairs, wrap
 from .._graph.lagged import wrap_lagged
@@ -21,16 +21,30 @@ from .._graph.lagged_inputs import as_summary
 from .._run import CoreRun, Run
 from .._sortability import measure_of_series, ordered_part
 from .records import AUDITED
+from .sampling import (
+    MOST_WHOLE_NODES,
+    affordable_metrics,
+    is_too_wide_for_pairs,
+    sample_of_items,
+    target_options,
+)
 
 #: Games are pruned as NOTEARS and GOLEM are.
 THRESHOLD = 0.3
 #: The estimates of one order. Pruning alone depends on the units.
 WHOLE, PRUNED_RAW, PRUNED_STANDARDIZED = range(3)
+PRUNED_FORM = {"raw": PRUNED_RAW, "standardized": PRUNED_STANDARDIZED}
 COLUMNS = {metric.name: column for column, metric in enumerate(AUDITED)}
 #: What cannot be computed is marked with the reason.
 UNCOMPUTABLE = (ValueError, MemoryError)
-_LARGE = 500
 _BRIEF_RANDOM_ORDERS = 4
+_MOST_EXACT_GAMES = 4
+
+
+class Sample(NamedTuple):
+    n_targets: int
+    #: A play's figures, with each group of targets left out in turn.
+    replicates: NDArray[np.float64]
 
 
 class Play(NamedTuple):
@@ -38,12 +52,16 @@ class Play(NamedTuple):
     figures: NDArray[np.float64]
     #: Of the whole and the pruned estimate, the sources above the targets. Yardsticks keep none.
     edges: list[NDArray[np.int32]]
+    #: If it regressed only a sample of the nodes.
+    sample: Sample | None = None
 
 
 class Trend(NamedTuple):
     sortability: float
     #: The same under each permutation of the scores.
     by_chance: NDArray[np.float64]
+    #: If it is that of a sample of the items.
+    interval: list[float] | None
 
 
 @dataclass
@@ -58,11 +76,19 @@ class Sorting:
 
 def _n_random_orders(n_nodes: int) -> int:
     """A rank among 39 is the least that gives a test at 2.5%."""
-    return 10 if n_nodes > _LARGE else 40 * min(max(100 // n_nodes, 1), 10) - 1
+    return 10 if n_nodes > MOST_WHOLE_NODES else 40 * min(max(100 // n_nodes, 1), 10) - 1
 
 
 def _as_row(figures: dict[str, Any]) -> NDArray[np.float64]:
-    return np.array(list(figures.values()), float)
+    return np.array(list(map(figures.get, COLUMNS)), float)
+
+
+def _mean_sample(plays: list[Play]) -> Sample | None:
+    samples = [play.sample for play in plays if play.sample]
+    if not samples:
+        return None
+    total = sum(play.sample.replicates if play.sample else play.figures for play in plays)
+    return Sample(min(one.n_targets for one in samples), np.divide(total, len(plays)))
 
 
 def _ordering_of(truth: _core.LaggedGraph) -> tuple[_core.Graph, str]:
@@ -82,10 +108,19 @@ class Sheet:
     A brief one has the plays alone, with few yardsticks, and without tests, SID or edges.
     """
 
-    def __init__(self, data_set: DataSet, seed: int, run: CoreRun, is_brief: bool = False) -> None:
+    def __init__(
+        self,
+        data_set: DataSet,
+        seed: int,
+        run: CoreRun,
+        is_brief: bool = False,
+        n_targets: int | None = None,
+    ) -> None:
         truth, lags = data_set.truth, data_set.lags
         self.names, self._is_brief = data_set.names, is_brief
-        directed, self.measure = ordered_part(truth, run)
+        self._n_targets = max(truth.n_nodes, _core.N_REPLICATES) if is_brief else n_targets
+        self._item_samples: dict[bool, _core.ItemSample | None] = {}
+        directed, self.measure = ordered_part(truth)
         #: What sortability counts.
         self.directed = wrap(directed)
         self.judged_by = "f1_cpdag" if truth.n_undirected else "f1"
@@ -95,7 +130,7 @@ class Sheet:
             truth, self.judged_by = _ordering_of(lags.truth)
         #: The graph whose order the games try to find, and its directed edges.
         self.truth = wrap(truth)
-        self._arrows = self.directed if lags is None else wrap(ordered_part(truth, run)[0])
+        self._arrows = self.directed if lags is None else wrap(ordered_part(truth)[0])
         sources, targets, _, is_line = truth.edge_arrays()
         # Data sets that share a graph share their chance draws, and so count once in a pooled test.
         self.seed = int(
@@ -113,11 +148,33 @@ class Sheet:
         self.p_gaussian: dict[str, float] = {}
         nothing = Graph.from_edges([], truth.n_nodes)._parts
         empty = nothing.core if lags is None else as_summary(nothing).core
-        self.empty = _as_row(measure(data_set.whole_truth, empty, AUDITED, run))
+        self.empty = _as_row(
+            measure(data_set.whole_truth, empty, affordable_metrics(truth.n_nodes), run)
+        )
         #: The figures of each random and each true order, or else why regression fails.
         self.random: NDArray[np.float64] | None = None
         self.true: NDArray[np.float64] | None = None
         self.problem: str | None = None
+        #: Of their means, if any of them regressed only a sample.
+        self.random_sample: Sample | None = None
+        self.true_sample: Sample | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_item_samples": {}}
+
+    def resampling(
+        self, n_draws: int, seed: int, run: CoreRun, is_along_edges: bool = False
+    ) -> _core.ResamplingOptions:
+        """On a large graph, all scores share one sample of the items."""
+        graph, measure = (
+            (self._arrows, "edges") if is_along_edges else (self.directed, self.measure)
+        )
+        if is_along_edges not in self._item_samples:
+            self._item_samples[is_along_edges] = sample_of_items(
+                graph._parts.core, measure, self.seed, run
+            )
+        sample = self._item_samples[is_along_edges]
+        return _core.ResamplingOptions(measure=measure, n_draws=n_draws, seed=seed, sample=sample)
 
     def why_unordered(self) -> str | None:
         directed = self._arrows._parts.core
@@ -132,17 +189,17 @@ class Sheet:
         self,
         sorting: Sorting,
         test: Callable[[_core.Graph, _core.ResamplingOptions], _core.PermutationTest],
+        run: CoreRun,
     ) -> None:
-        def trend(graph: Graph, measure: str, n_draws: int) -> Trend:
-            options = _core.ResamplingOptions(measure=measure, n_draws=n_draws, seed=self.seed)
-            found = test(graph._parts.core, options)
-            return Trend(found.sortability, found.by_chance)
+        def trend(graph: Graph, n_draws: int, is_along_edges: bool) -> Trend:
+            found = test(
+                graph._parts.core, self.resampling(n_draws, self.seed, run, is_along_edges)
+            )
+            return Trend(found.sortability, found.by_chance, found.interval)
 
-        sorting.along_paths = trend(self.directed, self.measure, 999)
+        sorting.along_paths = trend(self.directed, 999, False)
         # On a small graph, even a perfect order has a p-value near the corrected level.
-        sorting.along_edges = trend(
-            self._arrows, "edges", 3999 if self.truth.n_nodes <= 20 else 999
-        )
+        sorting.along_edges = trend(self._arrows, 3999 if self.truth.n_nodes <= 20 else 999, True)
 
     def _test_normality(self, moments: _core.Moments, run: Run) -> None:
         with suppress(*UNCOMPUTABLE):
@@ -165,6 +222,8 @@ class Sheet:
                 self._leave_out(name, "it needs the data, and not only their covariance")
             elif name == "entropy" and not is_discrete:
                 self._leave_out(name, "no column is discrete")
+            elif (score.needs_pairs or score.needs_inverse) and is_too_wide_for_pairs(moments):
+                self.notes[name] = f"not tested, since it needs a {n_columns} by {n_columns} matrix"
             elif score.needs_inverse and n_rows <= n_columns:
                 self.notes[name] = (
                     f"it needs more rows than columns, and X is {n_rows} by {n_columns}"
@@ -194,7 +253,9 @@ class Sheet:
             return
         if unordered:
             raise ValueError(unordered)
-        self.add_trends(sorting, lambda graph, options: score.test(moments, graph, options, run))
+        self.add_trends(
+            sorting, lambda graph, options: score.test(moments, graph, options, run), run
+        )
 
     def _play(
         self,
@@ -202,53 +263,66 @@ class Sheet:
         orders: list[NDArray[np.int32]],
         run: CoreRun,
         keeps_edges: bool = True,
+        is_whole: bool = False,
     ) -> list[Play | str]:
-        truth, plays = self.truth._parts.core, list[Play | str]()
+        truth = self.truth._parts.core
         try:
             found = _core.play_orders(
                 moments,
                 truth if self.lagged is None else self.lagged._lagged.core,
                 np.array(orders),
-                THRESHOLD,
-                not self._is_brief,
                 run,
+                threshold=THRESHOLD,
+                sid=not self._is_brief and METRICS["sid"] in affordable_metrics(truth.n_nodes),
+                seed=self.seed,
+                **target_options(moments, truth.n_nodes if is_whole else self._n_targets),
             )
         except UNCOMPUTABLE as error:
             return [str(error)] * len(orders)
-        for one in found:
-            if isinstance(one, str):
-                plays.append(one)
-                continue
-            rows = [
-                complete(compared, truth, graph, AUDITED, run).values()
-                if self.lagged is None
-                else map(compared.get, COLUMNS)
-                for graph, compared in one
-            ]
-            figures = np.array(list(map(list, rows)), float)
-            graphs = (
-                [one[WHOLE][0], one[PRUNED_RAW][0]] if keeps_edges and not self._is_brief else []
+        return [
+            one if isinstance(one, str) else self._as_play(*one, keeps_edges, run) for one in found
+        ]
+
+    def _as_play(
+        self, n_targets: int | None, estimates: Any, keeps_edges: bool, run: CoreRun
+    ) -> Play:
+        graphs, figures, replicates = zip(*estimates, strict=True)
+        if n_targets is not None:
+            by_group = np.array([list(map(_as_row, one)) for one in replicates]).swapaxes(0, 1)
+            return Play(np.array(list(map(_as_row, figures))), [], Sample(n_targets, by_group))
+        if self.lagged is None:
+            truth = self.truth._parts.core
+            figures = tuple(
+                complete(compared, truth, graph, AUDITED, run) for graph, compared, _ in estimates
             )
-            plays.append(Play(figures, [np.array(graph.edge_arrays()[:2]) for graph in graphs]))
-        return plays
+        kept = [graphs[WHOLE], graphs[PRUNED_RAW]] if keeps_edges and not self._is_brief else []
+        edges = [np.array(graph.edge_arrays()[:2]) for graph in kept]
+        return Play(np.array(list(map(_as_row, figures))), edges)
 
     def _figures_of(
         self, moments: _core.Moments, orders: list[NDArray[np.int32]], run: CoreRun
-    ) -> NDArray[np.float64] | None:
-        plays = self._play(moments, orders, run, keeps_edges=False)
-        self.problem = next((play for play in plays if isinstance(play, str)), None)
-        return None if self.problem else np.array([play[0] for play in plays])
+    ) -> tuple[NDArray[np.float64] | None, Sample | None]:
+        found = self._play(moments, orders, run, keeps_edges=False)
+        self.problem = next((play for play in found if isinstance(play, str)), None)
+        plays = [play for play in found if not isinstance(play, str)]
+        if self.problem:
+            return None, None
+        return np.array([play.figures for play in plays]), _mean_sample(plays)
 
     def add_yardsticks(self, moments: _core.Moments, run: Run, begin: float, end: float) -> None:
         """Regress in true and in random orders. If the first fail, no other order is tried."""
         truth, count = self.truth._parts.core, self.truth.n_nodes
-        n_true = 1 if count > _LARGE or self._is_brief else 5
+        n_true = 1 if count > MOST_WHOLE_NODES or self._is_brief else 5
         orders = [_core.random_causal_order(truth, self.seed + i) for i in range(n_true)]
-        self.true = self._figures_of(moments, orders, run.core(self.names, begin, begin))
+        self.true, self.true_sample = self._figures_of(
+            moments, orders, run.core(self.names, begin, begin)
+        )
         if self.true is not None:
             n_random = _BRIEF_RANDOM_ORDERS if self._is_brief else _n_random_orders(count)
             orders = _core.random_orders(count, n_random, self.seed)
-            self.random = self._figures_of(moments, orders, run.core(self.names, begin, end))
+            self.random, self.random_sample = self._figures_of(
+                moments, orders, run.core(self.names, begin, end)
+            )
 
     def unplayed(self, reversals: dict[str, bool]) -> list[tuple[Sorting, bool]]:
         wanted = {
@@ -269,6 +343,32 @@ class Sheet:
         )
         for (sorting, is_reversed), play in zip(wanted, plays, strict=True):
             sorting.plays[is_reversed] = play
+
+    def make_best_games_exact(
+        self, moments: _core.Moments, reversals: dict[str, bool], run: CoreRun
+    ) -> None:
+        """So that a method can be set against them by any metric. Each may then lose its lead."""
+        column = COLUMNS[self.judged_by]
+        for form, pruned in PRUNED_FORM.items():
+            games = [
+                (one, reversals[name]) for (name, of), one in self.sortings.items() if of == form
+            ]
+            for _ in range(_MOST_EXACT_GAMES):
+                played = [
+                    (play, *game)
+                    for game in games
+                    if isinstance(play := game[0].plays[game[1]], Play)
+                ]
+                leader = max(
+                    played,
+                    key=lambda one: one[0].figures[[WHOLE, pruned], column].max(),
+                    default=None,
+                )
+                if leader is None or leader[0].sample is None:
+                    break
+                _, sorting, is_reversed = leader
+                order = sorting.order[::-1] if is_reversed else sorting.order
+                (sorting.plays[is_reversed],) = self._play(moments, [order], run, is_whole=True)
 
     def trend(self, name: str, is_along_edges: bool) -> Trend | None:
         sorting = self.sortings.get((name, "raw"))

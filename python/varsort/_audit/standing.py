@@ -50,8 +50,12 @@ def best_game(record: Record, form: str, metric: str) -> Result | None:
         for one in record.results
         if (one.kind, one.data) == ("baseline", form)
         and one.method.removesuffix(PRUNED) not in (EMPTY, RANDOM, TRUE)
-        and getattr(one, metric) is not None
     ]
+    # A sample of targets gives only some metrics, and a weaker game must not pass for the best.
+    leader = max(games, key=lambda one: getattr(one, record.judged_by) or 0, default=None)
+    if leader and leader.n_targets and getattr(leader, metric) is None:
+        return None
+    games = [one for one in games if getattr(one, metric) is not None]
     # In a suite, a mean over fewer data sets is no fair bar.
     return max(
         games,
@@ -132,6 +136,9 @@ def on_method(record: Record, method: str, contrasts: list[Contrast] | None = No
                 if (one.method, one.rival, one.data) == (method, rival.method, form)
             )
             outcome = _outcome(ours, getattr(rival, metric), next(paired, None))
+            ends = (rival.intervals or {}).get(metric)
+            if outcome == "beats" and ends and ours <= ends[1]:
+                outcome = "does not clearly beat"
             figures = f"{title} {ours:.2f} against {getattr(rival, metric):.2f}"
             empty = record.result(EMPTY, form).shd
             if metric == "f1" and outcome == "beats" and result.shd >= empty:

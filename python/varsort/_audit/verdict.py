@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from .._evaluate.metrics import METRICS
 from .._evaluate.scores import GAMES
 from .judge import SOLVED, Judgement, could_matter, follows_edges
@@ -118,11 +120,13 @@ def _on_bar(record: Record) -> list[str]:
     chance, true = (getattr(record.result(one + suffix), metric) for one in (RANDOM, TRUE))
     shd, of_empty = getattr(best, distance), getattr(record.result(EMPTY), distance)
     title = "Summary SHD" if distance == "summary_shd" else "SHD"
+    about = "about " if best.n_targets else ""
     words = (
-        f'The bar to beat is "{best.method}": {METRICS[metric].title} {getattr(best, metric):.2f} '
-        f"(random order {chance:.2f}, true order {true:.2f}) and {title} {count(shd)}."
+        f'The bar to beat is "{best.method}": {METRICS[metric].title} '
+        f"{about}{getattr(best, metric):.2f} "
+        f"(random order {chance:.2f}, true order {true:.2f}) and {title} {about}{count(shd)}."
     )
-    if shd == 0:
+    if shd == 0 and not about:
         return [
             f"{words} It recovers the graph exactly, where the empty graph has {title} "
             f"{count(of_empty)}."
@@ -199,6 +203,20 @@ def on_benchmark(record: Record, judgement: Judgement, has_missing_codes: bool) 
             sentence += f" {trends[strongest[0]].remedy}"
         sentences.append(sentence)
     return sentences
+
+
+def on_samples(records: Sequence[AuditRecord]) -> list[str]:
+    counts = {one.n_targets for record in records for one in record.results if one.n_targets}
+    parts = []
+    if counts:
+        amount = f"{min(counts):,}" + (f" to {max(counts):,}" if len(counts) > 1 else "")
+        parts.append(f"the figures of slow orders come from a sample of {amount} target nodes")
+    if any(one.interval for record in records for one in record.findings.values()):
+        parts.append("sortabilities come from a sample of the pairs that they count")
+    if not parts:
+        return []
+    more = " Set n_targets (--targets) to regress more of them." if counts else ""
+    return [f"The graph is large, so {', and '.join(parts)}.{more}"]
 
 
 def _on_series(record: AuditRecord, is_summary: bool) -> str:

@@ -95,6 +95,13 @@ def add_to(commands: Any) -> None:
         metavar="P",
         help="for a time series: the earlier steps to use (default: the graph's, or else 1)",
     )
+    parser.add_argument(
+        "--targets",
+        dest="n_targets",
+        type=int,
+        metavar="N",
+        help="how many nodes each order regresses (default: all up to 500, or what is quick)",
+    )
     shared.add_series(parser)
     parser.add_argument("--seed", type=int, default=0)
     shared.add_data_options(parser)
@@ -138,7 +145,9 @@ def _inputs(options: argparse.Namespace) -> tuple[Any, Any, Any, list[str]]:
 
 
 def _settings(options: argparse.Namespace) -> dict[str, Any]:
-    return shared.given(options, ["notears", "max_lag", "seed"]) | shared.run_options(options)
+    return shared.given(options, ["notears", "max_lag", "n_targets", "seed"]) | shared.run_options(
+        options
+    )
 
 
 def _audit_one(

@@ -56,7 +56,7 @@ def run(options: argparse.Namespace) -> None:
         return
     with Run(**shared.run_options(options)) as work:
         moments, truth, names = pair_up(data, graph, work)
-        directed, measure = ordered_part(truth, work.core(names, 0, 0))
+        directed, measure = ordered_part(truth)
         if truth.n_undirected:
             warnings.warn("only the graph's directed edges are counted", stacklevel=1)
         if measure != "path_lengths" and options.measure is None:

@@ -107,6 +107,7 @@ _ROWS = [
     ),
 ]
 METRICS = {metric.name: metric for metric in _ROWS}
+_SLOWEST = ("sid", "parent_aid", "ancestor_aid", "p_skeleton")
 
 
 def metrics_in(place: str) -> list[Metric]:
@@ -131,7 +132,8 @@ def measure(
         }
         return {metric.name: figures.get(metric.name) for metric in metrics}
     assert isinstance(estimate, _core.Graph)
-    figures, graph = compared(truth, estimate, threshold, run)
+    has_paths = any(metric.name in _SLOWEST for metric in metrics)
+    figures, graph = compared(truth, estimate, threshold, run, has_paths)
     if graph is None:
         return {metric.name: figures.get(metric.name) for metric in metrics}
     return complete(figures, truth, graph, metrics, run)

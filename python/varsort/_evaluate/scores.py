@@ -40,6 +40,8 @@ class NodeScore(NamedTuple):
     needs_data: bool = False
     #: Whether it inverts the correlations, and so needs more rows than columns.
     needs_inverse: bool = False
+    #: Whether it needs a figure for each pair of nodes, as those that need the inverse do too.
+    needs_pairs: bool = False
     #: Makes a score that owes nothing to the data, from the number of nodes.
     values: Callable[[int], NDArray[Any]] | None = None
 
@@ -91,7 +93,10 @@ _ROWS = [
     NodeScore("r2", "r2_sortability", Game("r2", "R²", "graph", _REPORT), needs_inverse=True),
     NodeScore("cev", "cev_sortability"),
     NodeScore(
-        "relatives", "relatives_sortability", Game("relatives", "relatives", "graph", _REPORT)
+        "relatives",
+        "relatives_sortability",
+        Game("relatives", "relatives", "graph", _REPORT),
+        needs_pairs=True,
     ),
     NodeScore(
         "column_order",
@@ -101,6 +106,7 @@ _ROWS = [
     NodeScore(
         "conditional_variance",
         game=Game("conditional_variance", "conditional variance", "units", _STANDARDIZE, weight=6),
+        needs_pairs=True,
     ),
     NodeScore(
         "precision", game=Game("precision", "precision", "units", _STANDARDIZE), needs_inverse=True
@@ -130,6 +136,7 @@ _ROWS = [
             "It shows non-linear effects or skewed noise. Unless your method is meant to use "
             "those, use linear effects and symmetric noise.",
         ),
+        needs_pairs=True,
         needs_data=True,
     ),
     NodeScore(

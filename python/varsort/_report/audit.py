@@ -7,6 +7,7 @@ from typing import Any
 from .._arguments import Seed, as_flag, as_seed
 from .._audit.records import AuditRecord
 from .._audit.run import as_entrants, check_entrants, conclude, gather
+from .._audit.sampling import as_n_targets
 from .._run import Progress, Run
 from .outputs import Outputs
 from .stored import as_fields
@@ -28,11 +29,13 @@ class Audit(Outputs, AuditRecord):
         For "scale", "column_order" and each other score that is a game: ``sortability``,
         ``p_value``, ``p_adjusted``, ``significant``, ``edge_sortability``, ``p_edges``,
         ``baseline``, ``beats_random``, ``gain``, ``gain_bound``, ``gain_standardized``,
-        ``gameable``, ``cause``, ``remedy``, ``note``.
+        ``gameable``, ``cause``, ``remedy``, ``note``. From a sample, also ``interval`` and
+        ``gain_interval``.
     results : list
         For each method and form of the data: ``method``, ``kind``, ``data``, ``shd``,
         ``shd_cpdag``, ``sid``, ``precision``, ``recall``, ``f1``, ``skeleton_f1``, ``f1_cpdag``,
-        ``auroc``, ``auprc``, ``judged_by``, ``spread``, ``n_runs``, ``note``.
+        ``auroc``, ``auprc``, ``judged_by``, ``spread``, ``n_runs``, ``note``. If the figures come
+        from a sample, also ``n_targets`` and ``intervals``.
     leans_on : dict
         For each of your learners, a list with "scale", "column order", both or neither.
     varsortability, cev_sortability : float or None
@@ -66,6 +69,7 @@ def audit(
     learners: Any = None,
     notears: bool | None = None,
     max_lag: int | None = None,
+    n_targets: int | None = None,
     seed: Seed = 0,
     n_threads: int | None = None,
     progress: Progress = False,
@@ -89,6 +93,9 @@ def audit(
     max_lag : int, optional
         How many earlier steps the games and learners use: by default the graph's most, or else 1.
         With an ordinary graph, it says that X is a time series and the graph its summary graph.
+    n_targets : int, optional
+        How many nodes each order regresses. By default all up to 500 nodes, and else as many as
+        are quick. The figures from a sample have intervals. Give d for exact ones.
     seed : int
 
     Returns
@@ -99,5 +106,7 @@ def audit(
     notears = None if notears is None else as_flag("notears", notears)
     check_entrants(entrants)
     with Run(n_threads, progress) as run:
-        evidence, _ = gather(X, graph, entrants, notears, (seed, seed), run, max_lag)
+        evidence, _ = gather(
+            X, graph, entrants, notears, (seed, seed), run, max_lag, as_n_targets(n_targets)
+        )
         return Audit(**vars(conclude(evidence)))

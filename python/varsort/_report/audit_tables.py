@@ -79,16 +79,21 @@ def shown_findings(audit: Record, details: bool) -> list[str]:
 
 def findings_table(audit: Record, details: bool) -> TextTable:
     is_suite = isinstance(audit, SuiteRecord)
+    findings = audit.findings.values()
+    has_intervals = is_suite or any(one.interval for one in findings)
+    has_gain_intervals = is_suite or any(one.gain_interval for one in findings)
     columns: dict[str, Callable[[Finding], str] | None] = {
         "Sortability": lambda one: figure(one.sortability, 3),
-        "95% interval": (lambda one: _interval(one.interval)) if is_suite and details else None,
+        "95% interval": (lambda one: _interval(one.interval))
+        if has_intervals and details
+        else None,
         "Its p": (lambda one: figure(one.p_adjusted, 3)) if details else None,
         "By edges": (lambda one: figure(one.edge_sortability, 3)) if details else None,
         "p": lambda one: _p_value(one.p_adjusted if one.p_edges is None else one.p_edges),
         "Gain": lambda one: figure(one.gain, 2),
-        "Its interval": (lambda one: _interval(one.gain_interval)) if is_suite else None,
+        "Its interval": (lambda one: _interval(one.gain_interval)) if has_gain_intervals else None,
         "Std. gain": (lambda one: figure(one.gain_standardized, 2))
-        if not audit.is_standardized and (details or not is_suite)
+        if not audit.is_standardized and (details or not has_gain_intervals)
         else None,
         "Gameable": lambda one: _mark(one, audit.too_small),
     }
@@ -112,6 +117,13 @@ def _cell(result: Result | None, metric: Metric, has_spread: bool = False) -> st
         return ""
     value, spread = getattr(result, metric.name), result.spread.get(metric.name)
     digits = int(result.n_runs > 1 and value is not None and value < 100) if metric.is_count else 2
+    if ends := (result.intervals or {}).get(metric.name):
+        reach = max(ends[1] - value, value - ends[0])
+        return (
+            figure(value, digits) + f" (±{reach:.{digits}f})"
+            if has_spread
+            else "~" + figure(value, digits)
+        )
     return figure(value, digits) + (f" ± {spread:.{digits}f}" if has_spread and spread else "")
 
 
@@ -234,6 +246,9 @@ def _on_data_set(audit: AuditRecord, details: bool) -> list[str]:
                 f"Sortability by {GAMES[name].order}: {instant} at lag 0, {lagged} along the "
                 f"lagged edges, and {both} over all."
             )
+    if any(one.intervals for one in audit.results):
+        mark = "A figure in brackets is the reach of the 95% interval of" if details else "~ marks"
+        notes.append(f"{mark} an estimate from a sample of targets.")
     if interval and interval[1] - interval[0] >= _LEAST_INTERVAL:
         notes.append(
             f"With more rows, varsortability could be anything from {_interval(interval)}."

@@ -26,6 +26,8 @@ _FORMAT_1 = {
 _SINCE_FORMAT_3 = (
     "summary_shd",
     "summary_f1",
+    "n_targets",
+    "intervals",
     "is_autocorrelated",
     "max_lag",
     "sortability_by_lag",

@@ -8,6 +8,7 @@ from typing import Any
 from .. import _core
 from .._arguments import Seed, as_flag, as_integer, as_seed
 from .._audit.records import SuiteRecord
+from .._audit.sampling import as_n_targets
 from .._run import Progress, Run
 from .audit import Audit
 from .outputs import Outputs
@@ -52,6 +53,7 @@ def audit_suite(
     repetitions: int = 20,
     notears: bool | None = None,
     max_lag: int | None = None,
+    n_targets: int | None = None,
     seed: Seed = 0,
     read_options: Mapping[str, Any] | None = None,
     n_threads: int | None = None,
@@ -66,7 +68,7 @@ def audit_suite(
     source : pairs, function, folder or TOML file
         ``(X, graph)`` pairs, or a mapping from names to them; a function of ``seed`` that returns
         one, or its "module:function"; a folder whose files pair up by name; or a TOML list.
-    learners, notears, max_lag
+    learners, notears, max_lag, n_targets
         As for `audit`, without finished estimates.
     repetitions : int
         How many data sets to draw from a function.
@@ -94,6 +96,7 @@ def audit_suite(
             learners,
             notears,
             None if max_lag is None else as_integer("max_lag", max_lag),
+            as_n_targets(n_targets),
             repetitions,
             as_seed(seed),
             n_threads,

@@ -38,7 +38,7 @@ class Runner:
 
     def _sortabilities(self, moments: _core.Moments, data_set: DataSet) -> Figures:
         run, figures = Run(1).core(), dict.fromkeys(self._plan.sortabilities)
-        directed, measure = ordered_part(data_set.truth, run)
+        directed, measure = ordered_part(data_set.truth)
         truth: AnyGraph = directed
         if data_set.lags is not None:
             truth, measure = data_set.lags.truth, measure_of_series(measure)

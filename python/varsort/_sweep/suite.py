@@ -46,6 +46,7 @@ class _Audits:
     entrants: dict[str, Any]
     notears: bool | None
     max_lag: int | None
+    n_targets: int | None
     seed: int
     #: For each audit.
     n_threads: int
@@ -80,7 +81,14 @@ class _Auditor:
         try:
             X, graph, notes = item.source.load(seed)
             evidence, data_set = gather(
-                X, graph, work.entrants, work.notears, (seed, work.seed), run, work.max_lag
+                X,
+                graph,
+                work.entrants,
+                work.notears,
+                (seed, work.seed),
+                run,
+                work.max_lag,
+                work.n_targets,
             )
             if evidence.sheet.lagged is not None:
                 require_rising_dates(notes)
@@ -98,6 +106,7 @@ def audit_all(
     learners: Any,
     notears: bool | None,
     max_lag: int | None,
+    n_targets: int | None,
     repetitions: int,
     seed: int,
     n_threads: int,
@@ -115,7 +124,9 @@ def audit_all(
     # Others' code may crash or hold the GIL. Ours does neither, and threads start at once.
     is_own = not is_simulator(source) and all(one.is_own for one in entrants.values())
     stop = threading.Event()
-    work = _Audits(entrants, notears, max_lag, seed, n_threads // n_jobs, stop if is_own else None)
+    work = _Audits(
+        entrants, notears, max_lag, n_targets, seed, n_threads // n_jobs, stop if is_own else None
+    )
     found: dict[int, Figures] = {}
 
     def keep(tasks: list[_Task], results: list[Figures]) -> None:
