@@ -13,7 +13,7 @@ import varsort
 from .compare import print_header, print_row
 
 TARGET_CASES = {
-    "ER-2, 48 targets": ({}, 1000, 48),
+    "ER-2, 32 targets": ({}, 1000, 32),
     "ER-2, 200 targets": ({}, 1000, 200),
     "Scale-free, iSCM, 100 targets": ({"kind": "sf", "scaling": "iscm"}, 1000, 100),
     "ER-2, 100 rows, 100 targets": ({}, 100, 100),

@@ -18,7 +18,7 @@ MOST_WHOLE_NODES = 500
 MOST_NODES_FOR_EXACT_BAR = 10_000
 # Screened regressions all cost about the same. The others go on from a few targets while they are
 # quick, as they are in a good order.
-_SCREENED_TARGETS, _FIRST_TARGETS = 2000, 48
+_SCREENED_TARGETS, _FIRST_TARGETS = 2000, 32
 _MOST_NODES_FOR_ALL_ITEMS, _N_ITEMS = 5000, 10_000
 _MOST_NODES_FOR_PAIRS = 10_000
 _MOST_NODES_FOR_SID = 100_000

@@ -20,35 +20,38 @@ void scale(double* values, double factor, Index count) {
   for (Index i = 0; i < count; i += kLanes) store(values + i, factor * load(values + i));
 }
 
-// y += factor x matrix, over the first rows.
-void add_rows(double* y, double factor, const double* x, const Dense& matrix, Index n_rows,
-              Index width) {
-  combine_rows(
-      n_rows, [&](Index i) { return matrix[i]; }, x, width,
-      [&](Index j, Doubles total) { store(y + j, load(y + j) + factor * total); });
-}
-
-// The inner product of each of the first rows with x.
-void dot_rows(const Dense& matrix, Index n_rows, const double* x, Index width, double* products) {
-  constexpr Index kGroup = 4;
-  Index i = 0;
-  for (; i + kGroup <= n_rows; i += kGroup) {
-    Doubles sums[kGroup] = {};
-    for (Index j = 0; j < width; j += kLanes) {
-      for (Index g = 0; g < kGroup; ++g) sums[g] += load(matrix[i + g] + j) * load(x + j);
+// Writes the inner product of x with each of the first rows to `shares`, and takes that share of
+// the row from y, which may be x. Each row is fetched once for both.
+void subtract_projections(const Dense& matrix, Index n_rows, const double* x, Index width,
+                          double* shares, double* y) {
+  Index first = 0;
+  const auto run = [&](auto count) {
+    for (; first + count <= n_rows; first += count) {
+      const double* rows[count];
+      Doubles sums[count] = {};
+      for (Index i = 0; i < count; ++i) rows[i] = matrix[first + i];
+      for (Index j = 0; j < width; j += kLanes) {
+        for (Index i = 0; i < count; ++i) sums[i] += load(rows[i] + j) * load(x + j);
+      }
+      double factors[count];
+      for (Index i = 0; i < count; ++i) factors[i] = shares[first + i] = sum(sums[i]);
+      for (Index j = 0; j < width; j += kLanes) {
+        Doubles rest = load(y + j);
+        for (Index i = 0; i < count; ++i) rest -= factors[i] * load(rows[i] + j);
+        store(y + j, rest);
+      }
     }
-    for (Index g = 0; g < kGroup; ++g) products[i + g] = sum(sums[g]);
-  }
-  for (; i < n_rows; ++i) products[i] = dot(matrix[i], x, width);
+  };
+  run(std::integral_constant<Index, 4>());
+  run(std::integral_constant<Index, 1>());
 }
 
-// Applies the reflection I - v v' to the first n_rows rows.
-void reflect(Dense& matrix, Index n_rows, Index width, const double* v) {
-  for (Index j = 0; j < width; j += kLanes) {
-    Doubles along{};
-    for (Index i = 0; i < n_rows; ++i) along += v[i] * load(matrix[i] + j);
-    for (Index i = 0; i < n_rows; ++i) store(matrix[i] + j, load(matrix[i] + j) - v[i] * along);
-  }
+// Applies the reflection I - v v' to the first n_rows rows. `along` is scratch.
+void reflect(Dense& matrix, Index n_rows, Index width, const double* v, double* along) {
+  combine_rows(
+      n_rows, [&](Index i) { return matrix[i]; }, v, width,
+      [&](Index j, Doubles total) { store(along + j, total); });
+  for (Index i = n_rows - 1; i >= 0; --i) add_scaled(matrix[i], -v[i], along, width);
 }
 
 }  // namespace
@@ -76,6 +79,7 @@ void SubsetRegression::start(Geometry geometry, Index target, Index n_candidates
     store(small_[3] + j, Doubles{});
   }
   members_.clear();
+  largest_excess_ = 0;
   if (geometry.factor) {
     double* residual = wide_[2];
     for (Index i = 0; i < width_; ++i)
@@ -118,19 +122,19 @@ void SubsetRegression::add_from_gram(Index candidate) {
   double unexplained = row[candidate];
   double* products = small_[1];
   for (Index i = 0; i < last; ++i) products[i] = row[members_[i]];
-  dot_rows(combinations_, last, products, length, shares);
+  double* combination = combinations_[last];
+  subtract_projections(combinations_, last, products, length, shares, combination);
   for (Index i = 0; i < last; ++i) unexplained -= shares[i] * shares[i];
   const double inverse_norm = 1 / std::sqrt(unexplained);
   const double step = wide_[0][candidate] * inverse_norm;
-  const auto row_of = [&](Index i) { return combinations_[i]; };
-  combine_rows(last, row_of, shares, length, [&](Index j, Doubles explained) {
+  for (Index j = 0; j < length; j += kLanes) {
     const Doubles own =
         lane_numbers() == static_cast<double>(last - j) ? broadcast(1.0) : Doubles{};
-    const Doubles part = (own - explained) * inverse_norm;
-    store(combinations_[last] + j, part);
+    const Doubles part = (own + load(combination + j)) * inverse_norm;
+    store(combination + j, part);
     store(small_[1] + j, part);
     store(small_[0] + j, load(small_[0] + j) + step * part);
-  });
+  }
   overlaps_from_gram(size(), step);
   excess_ -= step * step;
 }
@@ -152,9 +156,13 @@ void SubsetRegression::overlaps_from_gram(Index n_members, double step) {
 void SubsetRegression::project_out(double* vector, Index n_basis, double* combination,
                                    double sign) {
   double* shares = small_[2];
-  dot_rows(basis_, n_basis, vector, width_, shares);
-  add_rows(vector, -1, shares, basis_, n_basis, width_);
-  if (combination) add_rows(combination, sign, shares, combinations_, n_basis, padded(size()));
+  subtract_projections(basis_, n_basis, vector, width_, shares, vector);
+  if (!combination) return;
+  combine_rows(
+      n_basis, [&](Index i) { return combinations_[i]; }, shares, padded(size()),
+      [&](Index j, Doubles total) {
+        store(combination + j, load(combination + j) + sign * total);
+      });
 }
 
 void SubsetRegression::add_from_factor(Index candidate) {
@@ -173,7 +181,12 @@ void SubsetRegression::add_from_factor(Index candidate) {
   const double step = dot(unit, wide_[2], width_);
   add_scaled(wide_[2], -step, unit, width_);
   add_scaled(small_[0], step, combination, length);
-  project_out(wide_[2], size(), small_[0], 1);
+  // The residual has the rounding of its largest size since it was last cleaned.
+  largest_excess_ = std::max(largest_excess_, excess_);
+  if (excess_ - step * step < largest_excess_ / 4) {
+    project_out(wide_[2], size(), small_[0], 1);
+    largest_excess_ = 0;
+  }
   overlaps_from_factor(unit);
 }
 
@@ -238,13 +251,13 @@ void SubsetRegression::remove(Index slot) {
   const double half_length = norm * (norm + std::abs(v[last]));
   v[last] += std::copysign(norm, v[last]);
   scale(v, 1 / std::sqrt(half_length), length);
-  reflect(combinations_, count, length, v);
+  reflect(combinations_, count, length, v, wide_[1]);
   std::copy_n(combinations_[last], length, small_[1]);
 
   const double step = -coefficients()[slot] / direction()[slot];
   add_scaled(small_[0], step, direction(), length);
   if (geometry_.factor) {
-    reflect(basis_, count, width_, v);
+    reflect(basis_, count, width_, v, wide_[1]);
     add_scaled(wide_[2], -step, basis_[last], width_);
     overlaps_from_factor(basis_[last]);
   } else {

@@ -56,7 +56,7 @@ class SubsetRegression {
 
   Geometry geometry_{};
   Index n_candidates_ = 0, width_ = 0;
-  double excess_ = 0;
+  double excess_ = 0, largest_excess_ = 0;
   std::vector<Index> members_;
   std::vector<double> last_computed_;
   Dense combinations_;  // Row i makes the span's i-th orthonormal vector from the members.
