@@ -19,7 +19,8 @@ from .native import compile_program
 def jobs(d, n):
     """Each job's Python call, and its command for a data file and a graph file."""
     X, truth = varsort.simulate(d, n, seed=0)
-    estimate = varsort.sortnregress(X)
+    estimate, series = varsort.sortnregress(X), varsort.simulate_series(d, n, seed=0)[0]
+    few = min(d, 100)
     return {
         "simulate": (
             partial(varsort.simulate, d, n, seed=0),
@@ -30,6 +31,34 @@ def jobs(d, n):
         "greedy_search": (partial(varsort.greedy_search, X), "learn greedy_search x.{0}"),
         "notears": (partial(varsort.notears, X, max_iter=1), "learn notears x.{0} --max-iter 1"),
         "golem": (partial(varsort.golem, X, n_steps=100), "learn golem x.{0} --n-steps 100"),
+        "dagma": (
+            partial(varsort.dagma, X, warm_iter=20, max_iter=20),
+            "learn dagma x.{0} --warm-iter 20 --max-iter 20",
+        ),
+        "order_search": (
+            partial(varsort.order_search, X, seed=0),
+            "learn order_search x.{0} --seed 0",
+        ),
+        "learned_score": (
+            partial(varsort.node_scores, X, "learned"),
+            "sortability x.{0} g.{1} --score learned",
+        ),
+        "simulate_balanced": (
+            partial(varsort.simulate, few, n, kind="balanced", seed=0),
+            f"simulate b.{{0}} c.{{1}} --nodes {few} --samples {n} --kind balanced --seed 0",
+        ),
+        "simulate_series": (
+            partial(varsort.simulate_series, d, n, seed=0),
+            f"simulate s.{{0}} t.{{1}} --nodes {d} --samples {n} --max-lag 1 --seed 0",
+        ),
+        "lagged_sortnregress": (
+            partial(varsort.sortnregress, series, max_lag=1),
+            "learn sortnregress s.{0} --max-lag 1",
+        ),
+        "dynotears": (
+            partial(varsort.dynotears, series, max_iter=1),
+            "learn dynotears s.{0} --max-iter 1",
+        ),
         "audit": (
             partial(varsort.audit, X, truth, notears=False),
             "audit x.{0} g.{1} --no-notears",

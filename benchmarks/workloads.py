@@ -76,7 +76,7 @@ def sortnregress_large(d, n):
 
 def sortnregress_two_threads():
     X, _ = data(2000, 5000)
-    one_thread = Rival(lambda: varsort.sortnregress(X, n_threads=1), 1.7, True)
+    one_thread = Rival(lambda: varsort.sortnregress(X, n_threads=1), 1.8, True)
     return Workload(lambda: varsort.sortnregress(X, n_threads=2), {"one thread": one_thread})
 
 
@@ -137,6 +137,14 @@ def golem(d, target):
     X, _ = data(d, 1000)
     reference = Rival(lambda: continuous.golem(X, n_steps=10_000), target)
     return Workload(lambda: varsort.golem(X, n_steps=10_000, n_threads=1), {"reference": reference})
+
+
+def dagma():
+    """For asv. benchmarks.dagma_baseline sets it beside its authors' package."""
+    X, _ = data_set(20, 0, False)
+    return Workload(
+        lambda: varsort.dagma(X, n_threads=1), {"reference": Rival(lambda: continuous.dagma(X))}
+    )
 
 
 def greedy_search(d, score):
@@ -314,7 +322,7 @@ def suite(n_threads):
 def audit_large():
     X, graph = data(2000, 5000)
     return Workload(
-        lambda: varsort.audit(X, graph, n_threads=1), {"X.T @ X": Rival(lambda: X.T @ X, 1 / 100)}
+        lambda: varsort.audit(X, graph, n_threads=1), {"X.T @ X": Rival(lambda: X.T @ X, 1 / 35)}
     )
 
 
@@ -350,6 +358,7 @@ WORKLOADS = {
         f"notears {loss} d=20": lambda loss=loss: notears_generalized(loss)
         for loss in ("logistic", "poisson")
     },
+    "dagma d=20": dagma,
     "golem d=20, 10000 steps": lambda: golem(20, 10),
     "golem d=100, 10000 steps": lambda: golem(100, 2),
     "greedy_search mse d=200 n=2000": lambda: greedy_search(200, "mse"),

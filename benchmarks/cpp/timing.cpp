@@ -1,4 +1,5 @@
 // Prints the best time of each job in benchmarks/interfaces.py. Takes d and n.
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -26,6 +27,27 @@ void time_jobs(varsort::Index d, varsort::Index n) {
   show_best("notears", [&] { varsort::notears(made.data, one_round); });
   show_best("golem", [&] { varsort::golem(made.data, brief); });
   show_best("compare", [&] { varsort::compare(made.graph, estimate); });
+
+  varsort::DagmaOptions few_steps;
+  few_steps.warm_iter = few_steps.max_iter = 20;
+  show_best("dagma", [&] { varsort::dagma(made.data, few_steps); });
+  show_best("order_search", [&] { varsort::order_search(made.data); });
+  show_best("learned_score", [&] { varsort::node_scores(made.data, varsort::Score::learned); });
+  show_best("simulate_balanced", [&] {
+    varsort::BalancedOptions options;
+    options.n_samples = n;
+    varsort::balanced_model(std::min<varsort::Index>(d, 100), options).sample(n);
+  });
+
+  const auto simulate_series = [&] { return varsort::random_series_model(d).sample(n); };
+  const varsort::Matrix series = simulate_series();
+  varsort::DynotearsOptions one_lagged_round;
+  one_lagged_round.max_iter = 1;
+  show_best("simulate_series", simulate_series);
+  show_best("lagged_sortnregress",
+            [&] { varsort::lagged_sortnregress(varsort::Moments::of_series(series, 1)); });
+  show_best("dynotears",
+            [&] { varsort::dynotears(varsort::Moments::of_series(series, 1), one_lagged_round); });
 }
 
 }  // namespace

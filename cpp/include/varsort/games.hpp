@@ -42,7 +42,7 @@ struct PlayOptions {
   bool sid = true;
   /// If given, each order regresses a sample of this many targets, which is at least kReplicates.
   /// A truth with undirected edges or with lags always has all its nodes regressed.
-  std::optional<Index> n_targets;
+  std::optional<Index> n_targets = std::nullopt;
   /// Whether an order goes on to a larger sample, or to all nodes, for as long as that is quick.
   bool extends_sample = false;
   /// Draws the sample.

@@ -43,7 +43,7 @@ struct NotearsOptions {
   /// In seconds. A result cut short by it depends on the machine.
   std::optional<double> time_limit;
   /// Edges that the result must have. They bear no l1 penalty, and must form a DAG.
-  std::vector<Edge> required;
+  std::vector<Edge> required = {};
 };
 
 /// What NOTEARS, GOLEM and DAGMA share.

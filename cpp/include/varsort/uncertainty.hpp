@@ -17,7 +17,7 @@ struct ResamplingOptions {
   Index n_draws = 999;
   Seed seed = 0;
   /// If given, these stand in for all the graph's items, and only their nodes are permuted.
-  std::shared_ptr<const ItemSample> sample;
+  std::shared_ptr<const ItemSample> sample = nullptr;
 };
 
 struct PermutationTest {

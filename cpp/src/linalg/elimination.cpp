@@ -73,7 +73,13 @@ void eliminate(const Dense& symmetric, const ChoosePivot& choose, const Job& job
         diagonal[member] = remaining > floors[member] ? remaining : 0;
       }
     }
-    if (!kept.empty()) left.settle(kept, job.stage(fraction(d - size, d), fraction(d - size, d)));
+    // Once the rank is used up, as it is early on wide data, no step changes anything.
+    if (std::all_of(kept.begin(), kept.end(),
+                    [&](Index i) { return diagonal[left.members[i]] == 0; })) {
+      for (std::size_t i = 0; i < kept.size(); ++i) choose(diagonal);
+      return;
+    }
+    left.settle(kept, job.stage(fraction(d - size, d), fraction(d - size, d)));
     job.poll(fraction(d - size, d));
   }
 }

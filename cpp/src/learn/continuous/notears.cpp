@@ -130,8 +130,7 @@ DynotearsResult dynotears(const Moments& moments, const DynotearsOptions& option
                              options.rho_max,
                              options.w_threshold,
                              LaggedGraph(d, series.max_lag(), forbidden, context).window().edges(),
-                             options.time_limit,
-                             {}};
+                             options.time_limit};
   NotearsResult solution =
       solve(series.design, d, plain, options.lambda_a, internal::naming_lags(context, d));
   LaggedGraph graph = LaggedGraph::from_window(solution.graph, d);
