@@ -69,7 +69,7 @@ def jobs(d, n):
 def report(folder):
     timer = compile_program("timing", folder)
     print_header("Job", "d × n", "C++", "Python", "Command, .npy", "Command, .csv")
-    for d, n in (5, 100), (300, 20_000):
+    for d, n in (10, 100), (300, 20_000):
         printed = subprocess.check_output([timer, str(d), str(n)], text=True)
         native = {
             name: duration(float(value)) for name, value in map(str.split, printed.splitlines())

@@ -53,32 +53,30 @@ void eliminate(const Dense& symmetric, const ChoosePivot& choose, const Job& job
   std::iota(left.members.begin(), left.members.end(), 0);
   std::vector<double> diagonal(d), floors(d);
   for (Index j = 0; j < d; ++j) floors[j] = kLost * (diagonal[j] = symmetric[j][j]);
-  for (Index size = d; size > 0; size -= kPanel) {
+  for (Index size = d; size > 0; size = static_cast<Index>(left.members.size())) {
     std::vector<Index> kept(size);
     std::iota(kept.begin(), kept.end(), 0);
-    for (Index k = 0; k < std::min(kPanel, size); ++k) {
+    for (Index k = 0; k < kPanel && !kept.empty();) {
       const Index chosen = choose(diagonal);
       const Index pivot =
           std::lower_bound(left.members.begin(), left.members.end(), chosen) - left.members.begin();
       kept.erase(std::lower_bound(kept.begin(), kept.end(), pivot));
+      // On wide data most pivots are lost, and such a step changes nothing.
+      if (diagonal[chosen] == 0) continue;
       double* row = left.panel[k];
       std::fill(std::copy_n((*left.rest)[pivot], size, row), row + padded(size), 0.0);
       for (Index i = 0; i < k; ++i)
         add_scaled(row, -left.panel[i][pivot], left.panel[i], padded(size));
-      const double scale = diagonal[chosen] > 0 ? 1 / std::sqrt(diagonal[chosen]) : 0;
+      const double scale = 1 / std::sqrt(diagonal[chosen]);
       for (Index j = 0; j < size; ++j) {
         row[j] *= scale;
         const Index member = left.members[j];
         const double remaining = diagonal[member] - row[j] * row[j];
         diagonal[member] = remaining > floors[member] ? remaining : 0;
       }
+      ++k;
     }
-    // Once the rank is used up, as it is early on wide data, no step changes anything.
-    if (std::all_of(kept.begin(), kept.end(),
-                    [&](Index i) { return diagonal[left.members[i]] == 0; })) {
-      for (std::size_t i = 0; i < kept.size(); ++i) choose(diagonal);
-      return;
-    }
+    if (kept.empty()) return;
     left.settle(kept, job.stage(fraction(d - size, d), fraction(d - size, d)));
     job.poll(fraction(d - size, d));
   }

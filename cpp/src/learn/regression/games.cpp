@@ -26,7 +26,7 @@ using Orders = std::vector<std::vector<Node>>;
 // Up to this size, threads gain more by taking an order each than by sharing one.
 constexpr Index kMostNodesSideBySide = 500;
 // An order extends its sample while that takes no longer than this, or than its factorization.
-constexpr double kQuickNanoseconds = 1.5e8;
+constexpr double kQuickNanoseconds = 1e8;
 
 void require_order(const std::vector<Node>& order, Index d) {
   std::vector<bool> is_placed(d);
