@@ -38,6 +38,7 @@ def learners(study: Study) -> list[TextTable]:
             "n_steps": 10_000,
             "equal_variances": False,
         },
+        "DAGMA": "dagma",
         "greedy MSE": "greedy_search",
     }
     return _contest(study, "learners", {"learners": learners})
@@ -87,6 +88,7 @@ def balanced(study: Study) -> list[TextTable]:
         "empty graph": "empty",
         "NOTEARS": "notears",
         "GOLEM": {"name": "golem", "n_steps": 10_000},
+        "DAGMA": "dagma",
         "greedy search": "greedy_search",
         "order search": "order_search",
         **{name: name for name in _installed_adapters()},
