@@ -2,7 +2,7 @@
 
 python -m benchmarks.compare_notears results   # against the stored baseline; seconds
 python -m benchmarks.compare_notears speed     # side by side; about 15 minutes
-python -m benchmarks.compare_notears large     # d = 500 and 1000 on two threads
+python -m benchmarks.compare_notears large     # d = 1000 on two threads
 """
 
 import argparse
@@ -93,15 +93,14 @@ def speed():
 
 def large():
     print_header("d", "Data", "Time", "Evaluations", "h", "Stopped by", "SHD")
-    for d in (500, 1000):
-        for standardized in (True, False):
-            X, truth = data_set(d, 0, standardized)
-            seconds, (graph, info) = timed(varsort.notears, X, full_output=True, n_threads=2)
-            figures = info["n_evaluations"], f"{info['h']:.1e}", info["stop_reason"]
-            kind = "standardized" if standardized else "raw"
-            print_row(
-                list(map(str, [d, kind, duration(seconds), *figures, varsort.shd(truth, graph)]))
-            )
+    for standardized in (True, False):
+        X, truth = data_set(1000, 0, standardized)
+        seconds, (graph, info) = timed(varsort.notears, X, full_output=True, n_threads=2)
+        figures = info["n_evaluations"], f"{info['h']:.1e}", info["stop_reason"]
+        kind = "standardized" if standardized else "raw"
+        print_row(
+            list(map(str, [1000, kind, duration(seconds), *figures, varsort.shd(truth, graph)]))
+        )
 
 
 if __name__ == "__main__":

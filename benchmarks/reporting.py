@@ -52,7 +52,7 @@ def main():
                 lambda path=path, folder=folder: varsort.report(path, folder),
                 lambda command=command: subprocess.run(command, check=True, capture_output=True),
             ]
-            floor, *ours = best_times(calls)[0]
+            floor, *ours = best_times(calls, budget=12)[0]
         cells = [text for one in ours for text in (duration(one), f"{one / floor:.1f}")]
         print_row([name, duration(floor), *cells])
 
