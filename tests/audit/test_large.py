@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import varsort
@@ -105,6 +106,29 @@ def test_a_suite_of_wide_data_sets_keeps_no_correlations(monkeypatch):
     assert suite.gameable
     assert not suite.failures
     assert "100 target nodes" in suite.verdict[-1]
+
+
+def test_a_suite_shows_its_sampling_error():
+    pairs = [simulate(600, 100, seed=seed) for seed in range(3)]
+    exact, sampled = (varsort.audit_suite(pairs, n_targets=count) for count in (600, 32))
+    low, high = sampled.findings["scale"].gain_interval
+    assert high - low > 0.1
+    assert low - 0.05 < exact.findings["scale"].gain < high + 0.05
+    assert sampled.best_game.n_targets == 32
+    assert "~" in str(sampled)
+
+
+def test_a_method_meets_an_exact_bar_whatever_the_sample():
+    X, truth = simulate(600, 100, seed=0)
+    assert audit(X, truth, learners={"mine": truth}, n_targets=32).best_game.n_targets is None
+
+
+def test_edges_that_go_by_name_allow_shuffled_columns():
+    X, truth = simulate(5, 200, seed=0)
+    names = list("abcde")
+    mine = {"name": "notears", "required": [("a", "b")]}
+    report = audit(pd.DataFrame(X, columns=names), Graph(truth, names), learners={"mine": mine})
+    assert report.result("mine", "shuffled").is_scored
 
 
 def test_too_few_targets_are_refused():

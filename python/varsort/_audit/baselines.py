@@ -11,7 +11,7 @@ from .._evaluate.data_set import FORMS
 from .judge import Judgement
 from .records import AUDITED, EMPTY, PRUNED, RANDOM, TRUE, Result
 from .sampling import interval_of, unseen_share
-from .sheet import PRUNED_FORM, WHOLE, Sample
+from .sheet import PRUNED_FORM, WHOLE, Play, Sample, mean_sample
 
 _NAMES = [metric.name for metric in AUDITED]
 _COUNTS = {metric.name for metric in AUDITED if metric.is_count}
@@ -59,12 +59,20 @@ def baseline_rows(judgement: Judgement, form: str) -> dict[str, list[NDArray[np.
 
 
 def _samples(judgement: Judgement, form: str) -> dict[str, tuple[Sample, int]]:
-    """Of one data set, the methods whose figures are estimates: the sample, and their pruning."""
-    sheet = judgement.sheets[0]
-    found = {RANDOM: sheet.random_sample, TRUE: sheet.true_sample}
+    """The methods whose figures are estimates: the sample, and their pruning."""
+    sheets = judgement.sheets
+    plays: dict[str, list[Play | str | None]] = {
+        RANDOM: [sheet.mean_random for sheet in sheets],
+        TRUE: [sheet.mean_true for sheet in sheets],
+    }
     for name, finding in judgement.findings.items():
-        play = sheet.play_of(name, form, judgement.reversals[name])
-        found[str(finding.baseline)] = None if isinstance(play, str) else play.sample
+        plays[str(finding.baseline)] = [
+            sheet.play_of(name, form, judgement.reversals[name]) for sheet in sheets
+        ]
+    found = {
+        method: mean_sample([one for one in some if isinstance(one, Play)])
+        for method, some in plays.items()
+    }
     return {
         method + suffix: (sample, estimate)
         for method, sample in found.items()
@@ -86,9 +94,9 @@ def _add_intervals(result: Result, sample: Sample, estimate: int, n_nodes: int) 
 
 
 def baseline_results(judgement: Judgement) -> list[Result]:
-    results = []
+    results, n_nodes = [], max(sheet.truth.n_nodes for sheet in judgement.sheets)
     for form in FORMS:
-        samples = _samples(judgement, form) if len(judgement.sheets) == 1 else {}
+        samples = _samples(judgement, form)
         for method, found in baseline_rows(judgement, form).items():
             tables = [table for table in found if not isinstance(table, str)]
             if not tables:
@@ -97,5 +105,5 @@ def baseline_results(judgement: Judgement) -> list[Result]:
             rows = tables[0] if len(found) == 1 else [table.mean(0) for table in tables]
             results.append(averaged(method, "baseline", form, rows))
             if method in samples:
-                _add_intervals(results[-1], *samples[method], judgement.sheets[0].truth.n_nodes)
+                _add_intervals(results[-1], *samples[method], n_nodes)
     return results

@@ -14,7 +14,7 @@ from .._evaluate.scores import GAMES
 from .inference import beats_random, holm, mean_of, pooled, ratio_of_means, two_sided_p
 from .records import LEAST_GAIN, LEVEL, PRUNED, Finding
 from .sampling import interval_of, unseen_share
-from .sheet import COLUMNS, PRUNED_FORM, WHOLE, Sheet
+from .sheet import COLUMNS, PRUNED_FORM, WHOLE, Play, Sheet, mean_sample
 
 # A gain is a share of the true order's lead in F1. With less of a lead, it would be noise.
 _LEAST_LEAD = 0.05
@@ -245,11 +245,14 @@ class Judgement:
         return 0.0 if gain is not None and self._is_blind(name, form) else gain
 
     def _sampled_gain_interval(self, name: str, scores: Scores) -> list[float] | None:
-        """Of one data set, where the game or a yardstick regressed only a sample of the nodes."""
-        sheet, sticks = self.sheets[0], scores.yardsticks
-        play = sheet.play_of(name, "raw", self.reversals[name])
-        assert not isinstance(play, str)
-        samples = play.sample, sheet.random_sample, sheet.true_sample
+        """Where the game or a yardstick regressed only a sample of the nodes."""
+        sheets, sticks = [self.sheets[place] for place in scores.places], scores.yardsticks
+        plays = (
+            [sheet.play_of(name, "raw", self.reversals[name]) for sheet in sheets],
+            [sheet.mean_random for sheet in sheets],
+            [sheet.mean_true for sheet in sheets],
+        )
+        samples = [mean_sample([one for one in some if isinstance(one, Play)]) for some in plays]
         if not any(samples):
             return None
         means = scores.mean, sticks.mean_chance, sticks.mean_chance + sticks.true_lead
@@ -259,7 +262,7 @@ class Judgement:
         )
         gains = np.divide(game - chance, np.maximum(true - chance, _LEAST_LEAD / 2))
         fewest = min(sample.n_targets for sample in samples if sample)
-        unseen = unseen_share(fewest, sheet.truth.n_nodes)
+        unseen = unseen_share(fewest, max(sheet.truth.n_nodes for sheet in sheets)) / len(sheets)
         return interval_of(scores.gain() or 0.0, gains, unseen / 2, (-1.0, 1.0))
 
     def _measure_gain(self, name: str, finding: Finding) -> None:
@@ -281,8 +284,10 @@ class Judgement:
         finding.gain_bound = finding.gain + _ONE_SIDED_MARGIN * luck
         groups = [self._groups[place] for place in scores.places]
         interval = ratio_of_means(leads, sticks.true_leads, groups).interval
-        if len(self.sheets) == 1:
-            interval = self._sampled_gain_interval(name, scores)
+        if sampled := self._sampled_gain_interval(name, scores):
+            # A few data sets can agree by luck, far more closely than their samples allow.
+            ends = sampled + (interval or [])
+            interval = [min(ends), max(ends)]
         if interval:
             finding.gain_interval = [min(max(end, -1.0), 1.0) for end in interval]
             finding.gain_bound = max(finding.gain_bound, interval[1])

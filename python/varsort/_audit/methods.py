@@ -51,9 +51,12 @@ def _plotted(estimate: AnyGraph) -> _core.Graph:
 
 def _names_nodes_by_position(learner: Learner) -> bool:
     options = learner.options if learner.is_own else {}
-    return bool(options.keys() & {*EDGE_OPTIONS, "scores"}) or not isinstance(
-        options.get("order", ""), str
+    edges = [options[name] for name in EDGE_OPTIONS if name in options]
+    are_named = all(
+        isinstance(given, (list, tuple)) and all(isinstance(edge[0], str) for edge in given)
+        for given in edges
     )
+    return not are_named or "scores" in options or not isinstance(options.get("order", ""), str)
 
 
 def _with_moments(data_set: DataSet) -> DataSet:

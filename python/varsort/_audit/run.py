@@ -185,7 +185,7 @@ def gather(
     sheet.add_plays(
         moments, sheet.unplayed(reversals([sheet])), run.core(names, 0.65 * share, share)
     )
-    if entrants and n_targets is None and count <= MOST_NODES_FOR_EXACT_BAR:
+    if entrants and count <= MOST_NODES_FOR_EXACT_BAR:
         sheet.make_best_games_exact(moments, reversals([sheet]), run.core(names, share, share))
     facts = _facts(data_set, moments, sheet, quiet)
 

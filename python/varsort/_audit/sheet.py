@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -83,7 +83,8 @@ def _as_row(figures: dict[str, Any]) -> NDArray[np.float64]:
     return np.array(list(map(figures.get, COLUMNS)), float)
 
 
-def _mean_sample(plays: list[Play]) -> Sample | None:
+def mean_sample(plays: Sequence[Play]) -> Sample | None:
+    """That of the plays' mean figures, unless they are all exact."""
     samples = [play.sample for play in plays if play.sample]
     if not samples:
         return None
@@ -155,9 +156,9 @@ class Sheet:
         self.random: NDArray[np.float64] | None = None
         self.true: NDArray[np.float64] | None = None
         self.problem: str | None = None
-        #: Of their means, if any of them regressed only a sample.
-        self.random_sample: Sample | None = None
-        self.true_sample: Sample | None = None
+        #: The same as one play, with their mean figures.
+        self.mean_random: Play | None = None
+        self.mean_true: Play | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_item_samples": {}}
@@ -301,26 +302,27 @@ class Sheet:
 
     def _figures_of(
         self, moments: _core.Moments, orders: list[NDArray[np.int32]], run: CoreRun
-    ) -> tuple[NDArray[np.float64] | None, Sample | None]:
+    ) -> tuple[NDArray[np.float64] | None, Play | None]:
         found = self._play(moments, orders, run, keeps_edges=False)
         self.problem = next((play for play in found if isinstance(play, str)), None)
         plays = [play for play in found if not isinstance(play, str)]
         if self.problem:
             return None, None
-        return np.array([play.figures for play in plays]), _mean_sample(plays)
+        figures = np.array([play.figures for play in plays])
+        return figures, Play(figures.mean(0), [], mean_sample(plays))
 
     def add_yardsticks(self, moments: _core.Moments, run: Run, begin: float, end: float) -> None:
         """Regress in true and in random orders. If the first fail, no other order is tried."""
         truth, count = self.truth._parts.core, self.truth.n_nodes
         n_true = 1 if count > MOST_WHOLE_NODES or self._is_brief else 5
         orders = [_core.random_causal_order(truth, self.seed + i) for i in range(n_true)]
-        self.true, self.true_sample = self._figures_of(
+        self.true, self.mean_true = self._figures_of(
             moments, orders, run.core(self.names, begin, begin)
         )
         if self.true is not None:
             n_random = _BRIEF_RANDOM_ORDERS if self._is_brief else _n_random_orders(count)
             orders = _core.random_orders(count, n_random, self.seed)
-            self.random, self.random_sample = self._figures_of(
+            self.random, self.mean_random = self._figures_of(
                 moments, orders, run.core(self.names, begin, end)
             )
 

@@ -137,8 +137,8 @@ def on_method(record: Record, method: str, contrasts: list[Contrast] | None = No
             )
             outcome = _outcome(ours, getattr(rival, metric), next(paired, None))
             ends = (rival.intervals or {}).get(metric)
-            if outcome == "beats" and ends and ours <= ends[1]:
-                outcome = "does not clearly beat"
+            if ends and ends[0] <= ours <= ends[1]:
+                outcome = "is within the sampling error of"
             figures = f"{title} {ours:.2f} against {getattr(rival, metric):.2f}"
             empty = record.result(EMPTY, form).shd
             if metric == "f1" and outcome == "beats" and result.shd >= empty:

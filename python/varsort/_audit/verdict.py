@@ -210,13 +210,13 @@ def on_samples(records: Sequence[AuditRecord]) -> list[str]:
     parts = []
     if counts:
         amount = f"{min(counts):,}" + (f" to {max(counts):,}" if len(counts) > 1 else "")
-        parts.append(f"the figures of slow orders come from a sample of {amount} target nodes")
+        parts.append(f"some figures of the games come from a sample of {amount} target nodes")
     if any(one.interval for record in records for one in record.findings.values()):
         parts.append("sortabilities come from a sample of the pairs that they count")
     if not parts:
         return []
-    more = " Set n_targets (--targets) to regress more of them." if counts else ""
-    return [f"The graph is large, so {', and '.join(parts)}.{more}"]
+    more = " A larger n_targets (--targets) makes those more exact." if counts else ""
+    return [f"To save time, {', and '.join(parts)}.{more}"]
 
 
 def _on_series(record: AuditRecord, is_summary: bool) -> str:

@@ -99,18 +99,14 @@ def raw_against_standardized(audit: Record, figure: Any = None) -> Any:
     for axes, metric in zip(all_axes, metrics, strict=True):
         for result in audit.results:
             is_shown = result.method in methods and result.data in COLOURS
-            if is_shown and getattr(result, metric) is not None:
-                place = methods.index(result.method) + (
-                    0.2 if result.data == "standardized" else -0.2
-                )
-                bars = axes.barh(
-                    place,
-                    getattr(result, metric),
-                    0.38,
-                    xerr=result.spread.get(metric),
-                    color=COLOURS[result.data],
-                )
-                axes.bar_label(bars, [f"{getattr(result, metric):.0f}"], padding=2, fontsize=7)
+            if not is_shown:
+                continue
+            place = methods.index(result.method) + (0.2 if result.data == "standardized" else -0.2)
+            value, mark = getattr(result, metric), "~" if result.n_targets else ""
+            spread = None if value is None else result.spread.get(metric)
+            bars = axes.barh(place, value or 0, 0.38, xerr=spread, color=COLOURS[result.data])
+            words = "not known" if value is None else f"{mark}{value:.0f}"
+            axes.bar_label(bars, [words], padding=2, fontsize=7)
         better = "lower" if METRICS[metric].is_count else "higher"
         axes.set_xlabel(f"{METRICS[metric].title} ({better} is better)")
         axes.margins(x=0.12)

@@ -246,9 +246,6 @@ def _on_data_set(audit: AuditRecord, details: bool) -> list[str]:
                 f"Sortability by {GAMES[name].order}: {instant} at lag 0, {lagged} along the "
                 f"lagged edges, and {both} over all."
             )
-    if any(one.intervals for one in audit.results):
-        mark = "A figure in brackets is the reach of the 95% interval of" if details else "~ marks"
-        notes.append(f"{mark} an estimate from a sample of targets.")
     if interval and interval[1] - interval[0] >= _LEAST_INTERVAL:
         notes.append(
             f"With more rows, varsortability could be anything from {_interval(interval)}."
@@ -285,6 +282,9 @@ def notes(audit: Record, details: bool) -> list[str]:
         for note, names in subjects.items()
         if details or note not in said
     ]
+    if any(one.intervals for one in audit.results):
+        mark = "A figure in brackets is the reach of the 95% interval of" if details else "~ marks"
+        found.append(f"{mark} an estimate from a sample of targets.")
     if isinstance(audit, SuiteRecord) and details:
         found += [f"{name}: {reason}" for name, reason in audit.failures.items()]
     return found + (_on_data_set(audit, details) if isinstance(audit, AuditRecord) else [])
