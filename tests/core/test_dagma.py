@@ -11,6 +11,7 @@ from benchmarks.reference import continuous
 from varsort import ConvergenceWarning, Covariance, dagma, shd, simulate
 
 X, TRUTH = simulate(10, 1000, seed=0)
+may_end_early = pytest.mark.filterwarnings("ignore:DAGMA ended far")
 BRIEF = {"warm_iter": 500, "max_iter": 500, "lr": 2e-3}
 
 
@@ -27,6 +28,7 @@ def test_it_has_the_quality_of_the_authors_package():
     assert np.mean(abs(distances - stored.shd)) < 0.5
 
 
+@may_end_early
 @pytest.mark.parametrize(("n_nodes", "rate"), [(10, 2e-3), (45, 3e-4)])
 def test_it_follows_the_reference(n_nodes, rate):
     data, options = simulate(n_nodes, 1000, seed=0)[0], BRIEF | {"lr": rate}
@@ -35,6 +37,7 @@ def test_it_follows_the_reference(n_nodes, rate):
     assert_allclose(weights, continuous.dagma(data, **options), atol=0.02)
 
 
+@may_end_early
 def test_steps_that_leave_the_domain_are_handled_as_the_package_does():
     options = {"warm_iter": 6, "max_iter": 6, "lr": 0.4}
     weights = dagma(X, full_output=True, **options)[1]["weights"]
@@ -70,7 +73,9 @@ def test_names_covariances_and_threads():
     assert dagma(wide, n_threads=1, **options) == dagma(wide, n_threads=3, **options)
 
 
-def test_an_empty_graph_from_dependent_data_is_explained():
+def test_a_scale_that_does_not_suit_it_is_explained():
+    with pytest.warns(ConvergenceWarning, match="far from a DAG"):
+        dagma(X * 300)
     with pytest.warns(ConvergenceWarning, match="found no edge"):
         dagma(X * 1e-4)
 
@@ -82,6 +87,7 @@ def test_an_empty_graph_from_dependent_data_is_explained():
         ({"s": []}, "at least one"),
         ({"s": -1}, "s must be"),
         ({"beta_1": 1}, "beta_1"),
+        ({"exclude_edges": [(0, 1)], "include_edges": [(0, 1)]}, "both included and excluded"),
         ({"T": 0}, "T must"),
         ({"exclude_edges": [(0, 10)]}, "exclude_edges names 10"),
     ],

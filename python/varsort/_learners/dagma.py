@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
+# With a larger h, cycles or a node's weight on itself explain much of the data.
+_HARMLESS_H = 0.1
+
+
 class DagmaOptions(RunOptions, total=False):
     lambda1: Annotated[float, Flag(float, "default: 0.03")]
     w_threshold: Annotated[float, Flag(float, "drop smaller weights (default: 0.3)")]
@@ -26,8 +30,8 @@ class DagmaOptions(RunOptions, total=False):
     mu_init: float
     mu_factor: float
     s: float | Sequence[float]
-    warm_iter: Annotated[float, Flag(int, "the most steps of each early stage (default: 30000)")]
-    max_iter: Annotated[float, Flag(int, "the most steps of the last stage (default: 60000)")]
+    warm_iter: Annotated[float, Flag(float, "the most steps of each early stage (default: 30000)")]
+    max_iter: Annotated[float, Flag(float, "the most steps of the last stage (default: 60000)")]
     lr: Annotated[float, Flag(float, "Adam's rate (default: 0.0003)")]
     checkpoint: int
     beta_1: float
@@ -105,7 +109,7 @@ def dagma(
     Returns
     -------
     Graph
-        Always a DAG.
+        Always a DAG. A `ConvergenceWarning` says if the weights ended far from one.
     """
     full_output = as_flag("full_output", full_output)
     with Run(n_threads, progress) as run:
@@ -132,6 +136,8 @@ def dagma(
     problem = None
     if result.overflowed:
         problem = f"DAGMA could not go on after {result.n_steps} steps; lower lr, or raise s"
+    elif result.h > _HARMLESS_H:
+        problem = "DAGMA ended far from a DAG; raise T, or divide all the data by one number"
     elif exclude_edges is None:
         problem = why_empty("DAGMA", result, moments, names, "lambda1 or w_threshold")
     return deliver(result, names, problem, full_output, n_steps=result.n_steps)

@@ -47,13 +47,18 @@ class Descent {
  public:
   enum class Outcome : std::uint8_t { finished, left_the_domain, overflowed };
 
-  Descent(Loss& loss, Index d, const DagmaOptions& options)
+  Descent(Loss& loss, Index d, const DagmaOptions& options, const Job& job)
       : loss_(loss), options_(options), acyclicity_(d) {
     for (Dense* matrix : {&weights, &l1_factors_, &next_, &gradient_, &slopes_})
       *matrix = Dense::zeros(d, d);
     for (Index i = 0; i < d; ++i) std::fill_n(l1_factors_[i], d, options.lambda1);
     mark_edges("include_edges", options.include_edges, -options.lambda1, l1_factors_);
     mark_edges("exclude_edges", options.exclude_edges, kHeldAtZero, l1_factors_);
+    for (const Edge& edge : options.include_edges) {
+      if (l1_factors_[edge.target][edge.source] == kHeldAtZero)
+        fail("the edge ", job.name(edge.source), " -> ", job.name(edge.target),
+             " is both included and excluded");
+    }
   }
 
   // Leaves `weights` at the last point inside the domain.
@@ -121,7 +126,7 @@ DagmaResult dagma(const Moments& moments, const DagmaOptions& options, const Con
   const auto loss = internal::make_loss(options.loss_type, moments.statistics(), covariance, job);
   const internal::FlushDenormals flush;
 
-  internal::Descent descent(*loss, d, options);
+  internal::Descent descent(*loss, d, options, job);
   DagmaResult result;
   Dense start(d, d);
   double mu = options.mu_init, last_s = options.s[0];
