@@ -102,7 +102,7 @@ def raw_against_standardized(audit: Record, figure: Any = None) -> Any:
             if not is_shown:
                 continue
             place = methods.index(result.method) + (0.2 if result.data == "standardized" else -0.2)
-            value, mark = getattr(result, metric), "~" if result.n_targets else ""
+            value, mark = getattr(result, metric), "≈" if result.n_targets else ""
             spread = None if value is None else result.spread.get(metric)
             bars = axes.barh(place, value or 0, 0.38, xerr=spread, color=COLOURS[result.data])
             words = "not known" if value is None else f"{mark}{value:.0f}"
