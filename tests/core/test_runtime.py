@@ -56,6 +56,8 @@ ENDLESS = {
     "sortability": lambda **run: dense_sortability(60_000, **run),
     "notears": lambda **run: varsort.notears(data(800, 1100)[0], **run),
     "golem": lambda **run: varsort.golem(data(300, 100)[0], **run),
+    "dagma": lambda **run: varsort.dagma(data(300, 100)[0], **run),
+    "wide sortnregress": lambda **run: varsort.sortnregress(data(100_000, 50)[0], **run),
     "greedy": lambda **run: varsort.greedy_search(data(1500, 2000, 8)[0], **run),
     "gp": lambda **run: varsort.simulate(200, 50_000, edges_per_node=40, mechanism="gp-add", **run),
     "iscm": lambda **run: varsort.random_model(
@@ -190,7 +192,8 @@ def test_python_may_exit_while_a_daemon_thread_is_in_the_core(work):
     [
         "varsort.simulate(10**5, 10**4)",
         "varsort.random_dag(10**8)",
-        "varsort.sortnregress(wide)",
+        "varsort.relatives_sortability(wide, graph)",
+        "varsort.dagma(wide[:, :5000])",
         "varsort.notears(wide[:, :5000])",
         "varsort.golem(wide[:, :5000])",
         "varsort.greedy_search(wide[:, :10000])",
@@ -213,10 +216,9 @@ def test_a_memory_cap_gives_a_refusal_with_the_size(call):
 def test_under_a_memory_cap_an_audit_gives_what_it_can():
     code = """if True:
         import resource, varsort
-        wide, graph = varsort.simulate(30_000, 20, edges_per_node=1, seed=0)
-        resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
+        wide, graph = varsort.simulate(10_000, 20, edges_per_node=1, seed=0)
+        resource.setrlimit(resource.RLIMIT_AS, (8 * 10**8, 8 * 10**8))
         report = varsort.audit(wide, graph)
-        print(report.varsortability == varsort.varsortability(wide, graph), report.verdict[0])"""
-    assert re.match(
-        r"True Cannot tell.* needs [\d.]+ GB", run_python(code, OMP_NUM_THREADS="1").stdout
-    )
+        note = report.findings["relatives"].note
+        print(report.gameable, varsort.sortnregress(wide).is_dag(), note)"""
+    assert re.match(r"True True .* needs [\d.]+ GB", run_python(code, OMP_NUM_THREADS="1").stdout)
