@@ -152,14 +152,14 @@ def run(options: argparse.Namespace) -> None:
             format = graph_format(options.output, options.format, options.convention)
             draft = outputs.enter_context(replacing(options.output))
         data, nodes, notes = shared.load_all_series(options)
+        if settings.get("max_lag") or options.method == "dynotears":
+            require_rising_dates(notes)
         shared.say_notes(notes)
         for name, path in files.items():
             settings[name] = varsort.read_graph(path, nodes=nodes)
         if options.standardize:
             data = varsort.standardize(data, n_threads=options.threads)
         graph = _learn(options, settings, data, nodes)
-        if isinstance(graph, varsort.LaggedGraph):
-            require_rising_dates(notes)
         if options.output:
             varsort.write_graph(graph, draft, format=format, convention=options.convention)
         elif isinstance(graph, varsort.LaggedGraph):

@@ -45,9 +45,10 @@ def run(options: argparse.Namespace) -> None:
 
     data, nodes, notes = shared.load_all_series(options)
     graph = shared.load_graph(options.graph, options, nodes, "only")
+    if isinstance(graph, LaggedGraph):
+        require_rising_dates(notes)
     shared.say_notes(notes)
     if isinstance(graph, LaggedGraph) or options.lags != "all":
-        require_rising_dates(notes)
         work = Run(**shared.run_options(options))
         value = sortability_by(
             options.score, data, graph, options.measure, options.lags, 1e-9, work

@@ -12,7 +12,11 @@ from .._graph.names import Names, loosely
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "*", "?", "-", "."}
 _FORMULA = re.compile(r"[' ]*[=+\-@\t\r]")
 _INTEGER = re.compile(r"0|[1-9][0-9]{0,17}")
-_NUMBER = re.compile(r"[+\-−]?(\d[\d.,]*|[.,]\d+)([eE][+\-]?\d+)?|true|false", re.IGNORECASE)
+#: Rules out a date such as 31.12.2020, which has only the characters of a number.
+NO_DATE = r"(?!\d\d?\.\d\d?\.\d)"
+_NUMBER = re.compile(
+    NO_DATE + r"[+\-−]?(\d[\d.,]*|[.,]\d+)([eE][+\-]?\d+)?|true|false", re.IGNORECASE
+)
 # Besides formulas: text that reading would strip, or turn into an integer.
 _FRAGILE = re.compile(rf"'*(?:{_INTEGER.pattern}|[\s\ufeff].*|.*\s|)", re.DOTALL)
 

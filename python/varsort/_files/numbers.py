@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from .._data.times import date_notes
 from .._graph.names import NameIndex, Names, as_names, list_names, loosely
 from .body import read_body
-from .labels import MISSING, as_labels, is_number, is_value, table_labels
+from .labels import MISSING, NO_DATE, as_labels, is_number, is_value, table_labels
 from .table import Row, Table
 
 # What pandas, R and spreadsheets call the column that numbers the rows.
@@ -23,8 +23,7 @@ _COUNTER_TITLES = {"row", "obs", "no", "nr", "sample"}
 _SUMMARY_LABELS = {"total", "totals", "grand total", "sum", "mean", "average"}
 # A number with a unit is a damaged value, not a label.
 _QUANTITY = re.compile(
-    r"(?!\d\d?\.\d\d?\.\d)"  # That is a date.
-    r"[$€£<>~]?\s*[+\-−]?(\d{1,3}([\s'\u2019]\d{3})+([.,]\d+)?|[\d.,]*\d)\s*[^\d_]{0,8}"
+    NO_DATE + r"[$€£<>~]?\s*[+\-−]?(\d{1,3}([\s'\u2019]\d{3})+([.,]\d+)?|[\d.,]*\d)\s*[^\d_]{0,8}"
 )
 LEFT_OUT_TEXT = "Columns left out, as they hold text"
 _SAY_HEADER = "say which with header=True or False (--header or --no-header)"
