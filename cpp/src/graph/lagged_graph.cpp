@@ -96,9 +96,9 @@ Graph LaggedGraph::summary(Lags lags) const {
     if (source != target && lags != (lag == 0 ? Lags::lagged : Lags::instant))
       (undirected ? lines : directed).push_back({source, target, weight, undirected});
   }
-  std::stable_sort(directed.begin(), directed.end(), [](const Edge& a, const Edge& b) {
-    return std::tuple(a.source, a.target, -std::abs(a.weight)) <
-           std::tuple(b.source, b.target, -std::abs(b.weight));
+  std::sort(directed.begin(), directed.end(), [](const Edge& a, const Edge& b) {
+    return std::tuple(a.source, a.target, -std::abs(a.weight), -a.weight) <
+           std::tuple(b.source, b.target, -std::abs(b.weight), -b.weight);
   });
   const auto same = [](const Edge& a, const Edge& b) {
     return a.source == b.source && a.target == b.target;

@@ -11,7 +11,7 @@ namespace varsort::internal {
 namespace {
 
 template <class T>
-constexpr Index kStrip = 4 * 64 / sizeof(T);
+constexpr Index kStrip = 256 / sizeof(T);
 
 template <class T>
 double nanoseconds(const SparseRows<T>& a, Index width) {

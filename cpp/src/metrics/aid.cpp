@@ -20,8 +20,9 @@ OrderedGraph::OrderedGraph(const Graph& given) : graph(given), order(given.causa
     const std::vector<Node> component = strong_components(graph);
     order.resize(component.size());
     std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](Node one, Node other) { return component[one] < component[other]; });
+    std::sort(order.begin(), order.end(), [&](Node one, Node other) {
+      return std::pair(component[one], one) < std::pair(component[other], other);
+    });
   }
   place = positions_in(order);
 }

@@ -24,8 +24,10 @@ void add_negative_control(double n_pairs, Comparison& result) {
   const auto mode = static_cast<Index>((n_true + 1) * (n_drawn + 1) / (n_pairs + 2));
   const auto least = static_cast<Index>(std::max(0.0, n_true + n_drawn - n_pairs));
   double below = 0, from_found = 0, weight = 1;
-  for (Index count = std::max(mode, least); weight > kNegligible; weight *= rise_after(count++))
+  for (Index count = std::max(mode, least); weight > kNegligible; ++count) {
     (count < result.n_shared ? below : from_found) += weight;
+    weight *= rise_after(count);
+  }
   weight = 1;
   for (Index count = mode - 1; count >= least && weight > kNegligible; --count) {
     weight /= rise_after(count);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "runtime/parallel.hpp"
 #include "runtime/random.hpp"
@@ -67,8 +68,9 @@ TargetSample::TargetSample(const Graph& truth, Seed seed) : truth_(truth) {
     const double size = common_size + product(truth.parents(node).size());
     draws_.push_back({size / random.uniform(), size, node});
   }
-  std::stable_sort(draws_.begin(), draws_.end(),
-                   [](const Draw& a, const Draw& b) { return a.priority > b.priority; });
+  std::sort(draws_.begin(), draws_.end(), [](const Draw& a, const Draw& b) {
+    return std::pair(a.priority, a.node) > std::pair(b.priority, b.node);
+  });
 }
 
 std::vector<Node> TargetSample::targets(Index begin, Index end) const {

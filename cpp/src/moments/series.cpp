@@ -60,7 +60,8 @@ Series::Series(const Statistics& rows, Index max_lag, const std::vector<Index>& 
                const Job& job) {
   const Index d = rows.n_nodes();
   require_memory(64 * product(d, max_lag + 1), "the lagged columns");
-  StandardizedData& data = design.data.emplace(rows.data->lagged(max_lag, lengths));
+  StandardizedData& data =
+      design.data.emplace(rows.require_data("a time series").lagged(max_lag, lengths));
   // A lag leaves out a few rows, and so moves a column's mean and spread a little.
   std::vector<double> sums(data.cols()), squares(data.cols());
   for_each_block(data, 0, job, [&](Index col, Index n_cols, const Dense& block, Index n_rows) {
@@ -94,7 +95,7 @@ Series::Series(const Series& raw, const std::vector<double>& deviations) : desig
 }
 
 Statistics Series::compute_innovations(const Job& job) const {
-  const StandardizedData& data = *design.data;
+  const StandardizedData& data = design.require_data("a time series");
   const Index n = data.rows(), d = data.values.cols(), n_lagged = data.cols() - d;
   if (n < n_lagged + d + 2) {
     fail("it needs more steps than lagged columns: ", n_lagged + d + 2,
@@ -145,6 +146,7 @@ const Statistics& Series::innovations(const Job& job) const {
 }
 
 const Statistics& independent_part(const Statistics& statistics, const Job& job) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): either lives as long as the argument.
   return statistics.series ? statistics.series->innovations(job) : statistics;
 }
 

@@ -17,7 +17,7 @@ class Series {
   // The same with column i divided by deviations[i].
   Series(const Series& raw, const std::vector<double>& deviations);
 
-  Index max_lag() const { return design.data->max_lag; }
+  Index max_lag() const { return design.require_data("a time series").max_lag; }
   // Of what the earlier steps leave unexplained. Unlike the series' own, these rows are
   // independent.
   const Statistics& innovations(const Job& job) const;

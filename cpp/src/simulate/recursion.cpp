@@ -52,7 +52,10 @@ void Recursion::advance(Matrix& values, Matrix& past, const Job& job) const {
   std::vector<Term> terms;
   double work = 0;
   const auto note_work = [&](Index amount) {
-    if ((work += product(amount)) > 1e6) job.poll(work = 0);
+    work += product(amount);
+    if (work <= 1e6) return;
+    work = 0;
+    job.poll(0);
   };
   for (const Component& component : components_) {
     for (const LaggedEdge& edge : component.from_outside) {

@@ -143,13 +143,17 @@ PermutationTest test_ranking(Ranking ranking, const Graph& graph, const Resampli
                          : std::nullopt};
 }
 
+const StandardizedData& data_of(const Statistics& statistics) {
+  return statistics.require_data("resampling");
+}
+
 // Blocks of a series are nearly independent if they are long beside the time over which the squares
 // of its most persistent column are correlated.
 Index count_blocks(const Statistics& statistics, const Job& job) {
   double most = 0;
-  for (const double value : autocorrelations(*statistics.data, job))
+  for (const double value : autocorrelations(data_of(statistics), job))
     most = std::max(most, std::min(value * value, 0.9999));
-  const Index n = statistics.data->rows();
+  const Index n = data_of(statistics).rows();
   const double length =
       std::cbrt(product(n)) + product(4, statistics.series->max_lag()) * (1 + most) / (1 - most);
   return std::min(n, std::clamp<Index>(static_cast<Index>(product(n) / length), 8, kMostGroups));
@@ -161,11 +165,11 @@ struct Groups {
   // With `columns`, it has just those.
   Groups(const Statistics& statistics, const std::vector<Node>* columns, Seed seed, const Job& job)
       : sizes(statistics.series ? count_blocks(statistics, job.stage(0, 0))
-                                : std::min(statistics.data->rows(), kMostGroups)),
+                                : std::min(data_of(statistics).rows(), kMostGroups)),
         sums(Dense::zeros(count(),
                           columns ? static_cast<Index>(columns->size()) : statistics.n_nodes())),
         squares(Dense::zeros(count(), sums.cols())) {
-    const StandardizedData& data = *statistics.data;
+    const StandardizedData& data = data_of(statistics);
     constexpr Index kRows = 64;
     const Index n = data.values.rows(), d = sums.cols();
     auto block = Dense::zeros(kRows, d);
@@ -206,7 +210,7 @@ std::vector<double> log_variance_errors(const Statistics& statistics, const Job&
   const Groups blocks(statistics, nullptr, 0, job.stage(1, 1));
   // The factor stands in for Student's quantile, which few blocks call for.
   const double factor = (1 + 4 / product(blocks.count())) / (n * n);
-  const std::vector<double> memories = autocorrelations(*statistics.data, job.stage(1, 1));
+  const std::vector<double> memories = autocorrelations(data_of(statistics), job.stage(1, 1));
   for (Index j = 0; j < statistics.n_nodes(); ++j) {
     double total = 0;
     for (Index i = 0; i < blocks.count(); ++i)
