@@ -69,15 +69,11 @@ def _samples(judgement: Judgement, form: str) -> dict[str, tuple[Sample, int]]:
         plays[str(finding.baseline)] = [
             sheet.play_of(name, form, judgement.reversals[name]) for sheet in sheets
         ]
-    found = {
-        method: mean_sample([one for one in some if isinstance(one, Play)])
-        for method, some in plays.items()
-    }
     return {
         method + suffix: (sample, estimate)
-        for method, sample in found.items()
+        for method, some in plays.items()
+        if (sample := mean_sample(some))
         for suffix, estimate in (("", WHOLE), (PRUNED, PRUNED_FORM[form]))
-        if sample
     }
 
 

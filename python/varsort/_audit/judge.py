@@ -14,7 +14,7 @@ from .._evaluate.scores import GAMES
 from .inference import beats_random, holm, mean_of, pooled, ratio_of_means, two_sided_p
 from .records import LEAST_GAIN, LEVEL, PRUNED, Finding
 from .sampling import interval_of, unseen_share
-from .sheet import COLUMNS, PRUNED_FORM, WHOLE, Play, Sheet, mean_sample
+from .sheet import COLUMNS, PRUNED_FORM, WHOLE, Sheet, mean_sample
 
 # A gain is a share of the true order's lead in F1. With less of a lead, it would be noise.
 _LEAST_LEAD = 0.05
@@ -252,7 +252,7 @@ class Judgement:
             [sheet.mean_random for sheet in sheets],
             [sheet.mean_true for sheet in sheets],
         )
-        samples = [mean_sample([one for one in some if isinstance(one, Play)]) for some in plays]
+        samples = [mean_sample(some) for some in plays]
         if not any(samples):
             return None
         means = scores.mean, sticks.mean_chance, sticks.mean_chance + sticks.true_lead

@@ -59,9 +59,7 @@ class Member:
                 values = as_data(data_set.values("raw", 1))[0]
                 member.series = values, lags.max_lag, lags.lengths or []
             elif evidence.sheet.true is not None and _is_better_played_now(moments):
-                for is_reversed in False, True:
-                    wanted = evidence.sheet.unplayed(dict.fromkeys(GAMES, is_reversed))
-                    evidence.sheet.add_plays(moments, wanted, run)
+                evidence.sheet.play_both_ways(moments, run)
             elif evidence.sheet.true is not None:
                 member.correlations = _core.correlations(moments, run)
             if "learned" not in evidence.sheet.notes:

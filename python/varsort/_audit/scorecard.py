@@ -61,8 +61,7 @@ def play_games(data_set: DataSet, moments: _core.Moments) -> dict[str, str]:
     if sheet.random is None:
         return {}
     sheet.add_sortings(moments, is_discrete, run, 1)
-    for is_reversed in False, True:
-        sheet.add_plays(moments, sheet.unplayed(dict.fromkeys(CARD_GAMES, is_reversed)), run.core())
+    sheet.play_both_ways(moments, run.core())
     return {form: _card(sheet, form) for form in FORMS}
 
 

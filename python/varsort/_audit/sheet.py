@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -83,8 +83,9 @@ def _as_row(figures: dict[str, Any]) -> NDArray[np.float64]:
     return np.array(list(map(figures.get, COLUMNS)), float)
 
 
-def mean_sample(plays: Sequence[Play]) -> Sample | None:
-    """That of the plays' mean figures, unless they are all exact."""
+def mean_sample(found: Iterable[Play | str | None]) -> Sample | None:
+    """That of the mean figures of those that are plays, unless they are all exact."""
+    plays = [one for one in found if isinstance(one, Play)]
     samples = [play.sample for play in plays if play.sample]
     if not samples:
         return None
@@ -345,6 +346,11 @@ class Sheet:
         )
         for (sorting, is_reversed), play in zip(wanted, plays, strict=True):
             sorting.plays[is_reversed] = play
+
+    def play_both_ways(self, moments: _core.Moments, run: CoreRun) -> None:
+        """For when a game's direction is chosen after the data have gone."""
+        for is_reversed in False, True:
+            self.add_plays(moments, self.unplayed(dict.fromkeys(GAMES, is_reversed)), run)
 
     def make_best_games_exact(
         self, moments: _core.Moments, reversals: dict[str, bool], run: CoreRun

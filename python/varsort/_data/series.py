@@ -18,7 +18,8 @@ from .times import require_steps
 def stack(X: Any) -> tuple[Any, list[int] | None]:
     """Several series become one array, with their lengths. One series stays as it is."""
     if not are_several(X):
-        if not isinstance(X, (Covariance, SharedMoments)):
+        # A plain array has no labels to check, and is converted only once, by the caller.
+        if type(X) is not np.ndarray and not isinstance(X, (Covariance, SharedMoments)):
             require_steps(X, *as_data(X))
         return X, None
     parts = list(map(as_data, X))
