@@ -152,6 +152,18 @@ def test_a_pooled_test_weighs_the_runs_as_its_interval_does():
     assert versus(rows, "a", by=[], test="sign").outcome.item() == "cannot tell"
 
 
+def test_a_pooled_test_holds_its_level_with_a_few_large_units():
+    rng, p_values = np.random.default_rng(0), []
+    for _ in range(300):
+        shared = made_up({"a": rng.normal(40, 5, (1, 3)), "b": np.full((1, 3), 40)})
+        single = made_up({"a": rng.normal(40, 5, (5, 10)), "b": np.full((5, 10), 40)})
+        frames = [shared.assign(n_samples=count, n_nodes=9) for count in range(8)]
+        rows = pd.concat([*frames, single[single.n_nodes > 0].assign(n_samples=0)])
+        p_values.append(versus(rows, "a", by=[]).p_value.item())
+    # Three standard errors above 5%.
+    assert 0.01 < np.mean(np.array(p_values) <= 0.05) < 0.088
+
+
 def test_an_undefined_figure_wins_nothing():
     rows = made_up({"ranking": [[np.nan] * 12], "broken": [[np.nan] * 12], "dag": [range(12)]})
     rows["status"] = rows.status.where(rows.learner != "ranking", "ok")

@@ -125,6 +125,14 @@ class Groups:
             residuals = np.where(is_known, values - mean[self.codes], 0)
             sd = np.sqrt(self.total(residuals**2) / np.where(runs > 1, runs - 1, np.nan))
             squares = np.bincount(self.of_units, self.by_unit(residuals) ** 2, self.count)
+            # A few large units can agree by luck, so the spread of all units' means is a floor.
+            sizes = self.by_unit(is_known)
+            offsets = self.by_unit(residuals) / np.maximum(sizes, 1)
+            total, of_offsets, of_sizes = (
+                np.bincount(self.of_units, one, self.count)
+                for one in (offsets, offsets**2, sizes**2)
+            )
+            squares = np.maximum(squares, (of_offsets - total**2 / n_units) * of_sizes / n_units)
             counts, places = np.unique(n_units, return_inverse=True)
             quantiles = stdtrit(np.where(counts > 1, counts - 1, np.nan), 1 - LEVEL / 2)
             reach = quantiles[places] * np.sqrt(squares * n_units / (n_units - 1)) / runs

@@ -63,7 +63,9 @@ def _test_groups(
             if name == "t" and np.ptp(size := sizes[group]) > 0:
                 # These values have the mean and the error of the interval, which weighs each run.
                 mean = np.average(sample, weights=size)
-                samples[group] = mean + (sample - mean) * size / size.mean()
+                weighted = (sample - mean) * size
+                floor = sample.std() * np.sqrt(np.mean(size**2.0))
+                samples[group] = mean + weighted / size.mean() * max(1, floor / weighted.std())
             batches.setdefault((name, len(sample)), []).append(group)
     p_values, statistics = np.full((2, groups.count), np.nan)
     for (name, _), members in batches.items():
