@@ -78,10 +78,8 @@ void LassoPath::apply(const Event& event) {
   const double* direction = fit_.direction();
   for (std::size_t slot = 0; slot < slopes_.size(); ++slot) slopes_[slot] += step * direction[slot];
   if (event.slot >= 0) {
-    for (std::vector<double>* values : {&slopes_, &penalties_}) {
-      (*values)[event.slot] = values->back();
-      values->pop_back();
-    }
+    slopes_.erase(slopes_.begin() + event.slot);
+    penalties_.erase(penalties_.begin() + event.slot);
   }
   event_ = find_event(step);
 }

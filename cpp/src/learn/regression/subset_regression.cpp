@@ -21,12 +21,15 @@ void scale(double* values, double factor, Index count) {
 }
 
 // Writes the inner product of x with each of the first rows to `shares`, and takes that share of
-// the row from y, which may be x. Each row is fetched once for both.
-void subtract_projections(const Dense& matrix, Index n_rows, const double* x, Index width,
+// the row from y, which may be x. Each row is fetched once for both. The first i rows are zero from
+// column width_of(i) on.
+template <class Width>
+void subtract_projections(const Dense& matrix, Index n_rows, const Width& width_of, const double* x,
                           double* shares, double* y) {
   Index first = 0;
   const auto run = [&](auto count) {
     for (; first + count <= n_rows; first += count) {
+      const Index width = width_of(first + count);
       const double* rows[count];
       Doubles sums[count] = {};
       for (Index i = 0; i < count; ++i) rows[i] = matrix[first + i];
@@ -42,17 +45,32 @@ void subtract_projections(const Dense& matrix, Index n_rows, const double* x, In
       }
     }
   };
-  run(std::integral_constant<Index, 4>());
+  run(std::integral_constant<Index, 8>());
+  run(std::integral_constant<Index, 2>());
   run(std::integral_constant<Index, 1>());
 }
 
-// Applies the reflection I - v v' to the first n_rows rows. `along` is scratch.
-void reflect(Dense& matrix, Index n_rows, Index width, const double* v, double* along) {
-  combine_rows(
-      n_rows, [&](Index i) { return matrix[i]; }, v, width,
-      [&](Index j, Doubles total) { store(along + j, total); });
-  for (Index i = n_rows - 1; i >= 0; --i) add_scaled(matrix[i], -v[i], along, width);
+// Turns row `first` against each later row in turn, so that it gathers all of their `parts`, and
+// moves those rows up by one. The gathered row comes last.
+template <class Width>
+void gather_into_last(Dense& matrix, Index first, Index n_rows, const Width& width_of,
+                      const double* parts) {
+  double gathered = parts[first];
+  for (Index i = first + 1; i < n_rows; ++i) {
+    const double norm = std::sqrt(gathered * gathered + parts[i] * parts[i]);
+    const double cosine = gathered / norm, sine = parts[i] / norm;
+    double* upper = matrix[i - 1];
+    double* lower = matrix[i];
+    for (Index j = 0, width = width_of(i + 1); j < width; j += kLanes) {
+      const Doubles carried = load(upper + j), next = load(lower + j);
+      store(upper + j, cosine * next - sine * carried);
+      store(lower + j, cosine * carried + sine * next);
+    }
+    gathered = norm;
+  }
 }
+
+constexpr auto kTriangular = [](Index n_rows) { return padded(n_rows); };
 
 }  // namespace
 
@@ -123,7 +141,7 @@ void SubsetRegression::add_from_gram(Index candidate) {
   double* products = small_[1];
   for (Index i = 0; i < last; ++i) products[i] = row[members_[i]];
   double* combination = combinations_[last];
-  subtract_projections(combinations_, last, products, length, shares, combination);
+  subtract_projections(combinations_, last, kTriangular, products, shares, combination);
   for (Index i = 0; i < last; ++i) unexplained -= shares[i] * shares[i];
   const double inverse_norm = 1 / std::sqrt(unexplained);
   const double step = wide_[0][candidate] * inverse_norm;
@@ -156,7 +174,7 @@ void SubsetRegression::overlaps_from_gram(Index n_members, double step) {
 void SubsetRegression::project_out(double* vector, Index n_basis, double* combination,
                                    double sign) {
   double* shares = small_[2];
-  subtract_projections(basis_, n_basis, vector, width_, shares, vector);
+  subtract_projections(basis_, n_basis, [&](Index) { return width_; }, vector, shares, vector);
   if (!combination) return;
   combine_rows(
       n_basis, [&](Index i) { return combinations_[i]; }, shares, padded(size()),
@@ -241,23 +259,15 @@ void SubsetRegression::reduce_unexplained(double* variances) {
 void SubsetRegression::remove(Index slot) {
   const Index count = size(), last = count - 1, length = padded(count);
   // Turn the basis until only its last vector draws on the leaving member.
-  double* v = small_[2];
-  double squares = 0;
-  for (Index i = 0; i < count; ++i) {
-    v[i] = combinations_[i][slot];
-    squares += v[i] * v[i];
-  }
-  const double norm = std::sqrt(squares);
-  const double half_length = norm * (norm + std::abs(v[last]));
-  v[last] += std::copysign(norm, v[last]);
-  scale(v, 1 / std::sqrt(half_length), length);
-  reflect(combinations_, count, length, v, wide_[1]);
+  double* parts = small_[2];
+  for (Index i = slot; i < count; ++i) parts[i] = combinations_[i][slot];
+  gather_into_last(combinations_, slot, count, kTriangular, parts);
   std::copy_n(combinations_[last], length, small_[1]);
 
   const double step = -coefficients()[slot] / direction()[slot];
   add_scaled(small_[0], step, direction(), length);
   if (geometry_.factor) {
-    reflect(basis_, count, width_, v, wide_[1]);
+    gather_into_last(basis_, slot, count, [&](Index) { return width_; }, parts);
     add_scaled(wide_[2], -step, basis_[last], width_);
     overlaps_from_factor(basis_[last]);
   } else {
@@ -265,16 +275,14 @@ void SubsetRegression::remove(Index slot) {
     excess_ += step * step;
   }
 
-  const auto fill_slot = [&](double* values) {
-    values[slot] = values[last];
-    values[last] = 0;
+  const auto close_gap = [&](double* values, Index end) {
+    *std::copy(values + slot + 1, values + end, values + slot) = 0;
   };
   std::fill_n(combinations_[last], length, 0.0);
-  for (Index i = 0; i < last; ++i) fill_slot(combinations_[i]);
-  fill_slot(small_[0]);
-  fill_slot(small_[3]);
-  members_[slot] = members_[last];
-  members_.pop_back();
+  for (Index i = slot; i < last; ++i) close_gap(combinations_[i], i + 2);
+  close_gap(small_[0], count);
+  close_gap(small_[3], count);
+  members_.erase(members_.begin() + slot);
 }
 
 }  // namespace varsort::internal

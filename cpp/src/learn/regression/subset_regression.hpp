@@ -21,7 +21,7 @@ class SubsetRegression {
   // variance that lies outside their span.
   void start(Geometry geometry, Index target, Index n_candidates, double floor);
   void add(Index candidate);
-  // Removes members()[slot]; the last member takes its slot.
+  // Removes members()[slot]; later members move up.
   void remove(Index slot);
 
   Index size() const { return static_cast<Index>(members_.size()); }
@@ -59,7 +59,7 @@ class SubsetRegression {
   double excess_ = 0, largest_excess_ = 0;
   std::vector<Index> members_;
   std::vector<double> last_computed_;
-  Dense combinations_;  // Row i makes the span's i-th orthonormal vector from the members.
+  Dense combinations_;  // Row i makes the span's i-th orthonormal vector from members 0 to i.
   Dense basis_;         // The same vectors in the coordinates of the factor, if it is used.
   Dense small_;         // Rows: coefficients, direction, scratch, inflations.
   Dense wide_;          // Rows: correlations, overlaps, residual in the factor's coordinates.
