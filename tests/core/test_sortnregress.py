@@ -99,6 +99,22 @@ def test_the_early_stop_gives_the_full_paths_answer(selection):
             assert sortnregress(X, **options) == sortnregress(X, full_path=True, **options), seed
 
 
+@pytest.mark.parametrize("selection", ["adaptive-bic", "bic-2021"])
+@pytest.mark.parametrize("model", [{"edges_per_node": 4}, {"edges_per_node": 8, "scaling": "iscm"}])
+def test_shortlists_give_the_full_paths_answer(model, selection):
+    X, _ = simulate(330, 700, seed=2, **model)
+    options = {"order": "random", "selection": selection, "seed": 0}
+    W, info = sortnregress(X, full_output=True, **options)
+    # Only nodes with 200 predecessors and 28 parents are sure to have had a shortlist.
+    assert not info["used_qr"]
+    assert (
+        selection == "bic-2021"
+        or (np.count_nonzero(W, axis=0)[info["order"][200:]] > 28).sum() > 50
+    )
+    # Each leg computes its correlations anew, so the rounding differs.
+    assert_same_weights(np.asarray(W), np.asarray(sortnregress(X, full_path=True, **options)), 1e-7)
+
+
 @pytest.mark.parametrize(("density", "order"), [(14, "variance"), (20, "variance"), (14, "random")])
 def test_dense_graphs_equal_exact_arithmetic_in_any_row_order(density, order):
     X, _ = simulate(100, 300, edges_per_node=density, seed=3)

@@ -31,7 +31,8 @@ struct SortnregressOptions {
   double threshold = 0;
   /// Replaces the chosen edges' shrunken weights by least squares.
   bool refit = false;
-  /// Follows each lasso path to its end. Far slower; it exists to check the early stop.
+  /// Follows each lasso path to its end, with every candidate at every knot. Far slower; it
+  /// exists to check the shortcuts.
   bool full_path = false;
   /// Breaks ties, and draws the random order.
   Seed seed = 0;

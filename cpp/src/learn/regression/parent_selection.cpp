@@ -4,6 +4,13 @@
 #include <cmath>
 
 namespace varsort::internal {
+namespace {
+
+// Below these sizes, a shortlist costs more than it saves.
+constexpr Index kManyCandidates = 200, kManyMembers = 28;
+constexpr Index kKnotsInLeg = 24;
+
+}  // namespace
 
 ParentSelector::ParentSelector(const Statistics& statistics, const SortnregressOptions& options,
                                const Tasks& tasks)
@@ -58,28 +65,69 @@ double ParentSelector::select_by_bic(const Factorization& factorization, Geometr
       store(&weights_[j], abs(load(factorization.inverse[k] + j)) * factorization.factor[k][k]);
     }
   }
-  // Turns a share of the target's variance into units of the criterion.
-  const double unit = is_adaptive ? (n_samples_ - static_cast<double>(k) - 1) / floor : n_samples_;
+  unit_ = is_adaptive ? (n_samples_ - static_cast<double>(k) - 1) / floor : n_samples_;
+  n_candidates_ = k;
+  n_products_ = 0;
+  best_.criterion = HUGE_VAL;
 
   path_.start(geometry, k, k, floor, weights_.data());
-  double best = HUGE_VAL, n_products = 0;
-  for (Index n_knots = 1; path_.advance(); ++n_knots) {
-    const double criterion =
-        unit * path_.excess() + edge_cost_ * static_cast<double>(path_.n_nonzero());
-    const Index size = path_.n_nonzero();
-    n_products += geometry.factor ? product(k, k + 10 * size) : product(k + 3 * size, size + 10);
-    if (criterion < best) {
-      best = criterion;
-      path_.copy_terms(terms_);
+  const bool may_shortlist = k >= kManyCandidates && !geometry.factor && !options_.full_path;
+  for (Index size = 0;
+       try_next_knot(geometry.factor ? k * (k + 10 * size) : (k + 2 * size) * (size + 10));) {
+    size = path_.fit().size();
+    if (may_shortlist && size >= kManyMembers) {
+      search_in_legs(*geometry.gram);
+      break;
     }
-    if (!options_.full_path && is_hopeless(k, unit, criterion, best)) break;
-    if (n_knots % 16 == 0) tasks_.checkpoint();
   }
-  return 0.07 * n_products;
+  const Knot& knot = best_.knot;
+  for (std::size_t i = 0; i < knot.columns.size(); ++i) {
+    if (knot.coefficients[i] != 0) terms_.push_back({knot.columns[i], knot.coefficients[i]});
+  }
+  return 0.07 * product(n_products_);
 }
 
-// Whether no later knot can be expected to beat `best`. docs/learners.md argues for the rule.
-bool ParentSelector::is_hopeless(Index k, double unit, double criterion, double best) const {
+// A knot counts as the best only once it has been tested against every candidate.
+void ParentSelector::search_in_legs(const Dense& gram) {
+  shortlist_.start(path_, gram, n_candidates_, n_candidates_, weights_.data());
+  for (bool goes_on = true; goes_on;) {
+    shortlist_.begin_leg(path_);
+    best_before_leg_ = best_;
+    const Index size = path_.fit().size();
+    const Index n_products = (Shortlist::kLength + n_candidates_ / 8 + size) * (size + 10);
+    for (Index knot = 1; knot <= kKnotsInLeg; ++knot) {
+      goes_on = try_next_knot(n_products);
+      if (!goes_on || shortlist_.is_stale(path_)) break;
+      if (knot == kKnotsInLeg / 2) {
+        path_.copy_knot(halfway_);
+        shortlist_.note(halfway_);
+      }
+    }
+    if (best_.criterion < best_before_leg_.criterion) shortlist_.note(best_.knot);
+    if (!shortlist_.end_leg(path_)) {
+      best_ = best_before_leg_;
+      goes_on = true;
+    }
+  }
+}
+
+// Returns whether the path is worth following further. `n_products` is about what a knot costs.
+bool ParentSelector::try_next_knot(Index n_products) {
+  if (++n_knots_ % 16 == 0) tasks_.checkpoint();
+  n_products_ += n_products;
+  path_.advance();
+  const double criterion = unit_ * path_.excess() + edge_cost_ * product(path_.n_nonzero());
+  if (criterion < best_.criterion) {
+    best_.criterion = criterion;
+    path_.copy_knot(best_.knot);
+  }
+  return path_.lambda() > 0 && (options_.full_path || !is_hopeless(criterion));
+}
+
+// Whether no later knot can be expected to beat the best. docs/reference/learners.md argues for the
+// rule.
+bool ParentSelector::is_hopeless(double criterion) const {
+  const double best = best_.criterion;
   // A knot with more edges than this loses even if it fits as well as least squares. The path
   // can shed edges later, and the plain lasso sheds many.
   const double affordable = best / edge_cost_;
@@ -90,9 +138,9 @@ bool ParentSelector::is_hopeless(Index k, double unit, double criterion, double 
   // Noise alone leaves one unit for each absent candidate. Any more may be signal yet to enter,
   // as when suppressor variables explain nothing singly and much together.
   const double hidden_signal =
-      std::max(0.0, unit * path_.excess() - (static_cast<double>(k) - n_edges));
+      std::max(0.0, unit_ * path_.excess() - (product(n_candidates_) - n_edges));
   // A variable that enters from here on gains about 2 lambda at most.
-  const double next_gains = 8 * unit * path_.lambda();
+  const double next_gains = 8 * unit_ * path_.lambda();
   return criterion - hidden_signal - next_gains > best + 4 * edge_cost_;
 }
 

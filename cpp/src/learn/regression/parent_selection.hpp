@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "learn/regression/lasso_path.hpp"
+#include "learn/regression/shortlist.hpp"
 #include "moments/factorization.hpp"
 #include "runtime/parallel.hpp"
 #include "varsort/sortnregress.hpp"
@@ -21,16 +22,35 @@ class ParentSelector {
                 std::vector<Edge>& edges);
 
  private:
+  // A coefficient on the standardized scale, by position among the candidates.
+  struct Term {
+    Index candidate;
+    double coefficient;
+  };
+
   double select_by_bic(const Factorization& factorization, Geometry geometry, Index k);
-  bool is_hopeless(Index k, double unit, double criterion, double best) const;
+  void search_in_legs(const Dense& gram);
+  bool try_next_knot(Index n_products);
+  bool is_hopeless(double criterion) const;
+
+  struct Choice {
+    double criterion = 0;
+    Knot knot;
+  };
 
   const Statistics& statistics_;
   const SortnregressOptions& options_;
   const Tasks& tasks_;
   double n_samples_, edge_cost_;
   LassoPath path_;
+  Shortlist shortlist_;
   SubsetRegression refit_;
   std::vector<double> weights_;
+  // Of the present column. The unit turns a share of its variance into units of the criterion.
+  Index n_candidates_ = 0, n_knots_ = 0, n_products_ = 0;
+  double unit_ = 0;
+  Choice best_, best_before_leg_;
+  Knot halfway_;
   std::vector<Term> terms_;
 };
 

@@ -45,8 +45,7 @@ void subtract_projections(const Dense& matrix, Index n_rows, const Width& width_
       }
     }
   };
-  run(std::integral_constant<Index, 8>());
-  run(std::integral_constant<Index, 2>());
+  run(std::integral_constant<Index, 4>());
   run(std::integral_constant<Index, 1>());
 }
 
@@ -55,9 +54,10 @@ void subtract_projections(const Dense& matrix, Index n_rows, const Width& width_
 template <class Width>
 void gather_into_last(Dense& matrix, Index first, Index n_rows, const Width& width_of,
                       const double* parts) {
-  double gathered = parts[first];
+  double gathered = parts[first], squares = gathered * gathered;
   for (Index i = first + 1; i < n_rows; ++i) {
-    const double norm = std::sqrt(gathered * gathered + parts[i] * parts[i]);
+    squares += parts[i] * parts[i];
+    const double norm = std::sqrt(squares);
     const double cosine = gathered / norm, sine = parts[i] / norm;
     double* upper = matrix[i - 1];
     double* lower = matrix[i];
@@ -83,20 +83,40 @@ void SubsetRegression::reserve(Index n_members) {
   if (geometry_.factor) grow(basis_, combinations_.rows(), wide_.cols());
 }
 
+// Every entry past the members stays zero, so that loops can run over whole vectors.
+void SubsetRegression::clear() {
+  for (Index j = 0; j < size(); j += kLanes) {
+    for (Index i = j; i < size(); ++i) store(combinations_[i] + j, Doubles{});
+    store(small_[0] + j, Doubles{});
+    store(small_[3] + j, Doubles{});
+  }
+  members_.clear();
+}
+
+void SubsetRegression::copy_fit(const SubsetRegression& other) {
+  const Index most = std::max(size(), other.size());
+  reserve(most);
+  const auto copy = [](const double* from, double* to, Index count) {
+    for (Index j = 0; j < count; j += kLanes) store(to + j, load(from + j));
+  };
+  for (Index i = 0; i < other.size(); ++i) copy(other.combinations_[i], combinations_[i], i + 1);
+  for (Index i = other.size(); i < most; ++i) std::fill_n(combinations_[i], i + 1, 0.0);
+  for (const Index row : {0, 3}) {
+    std::fill_n(small_[row], most, 0.0);
+    std::copy_n(other.small_[row], other.size(), small_[row]);
+  }
+  members_ = other.members_;
+  excess_ = other.excess_;
+}
+
 void SubsetRegression::start(Geometry geometry, Index target, Index n_candidates, double floor) {
   geometry_ = geometry;
   n_candidates_ = n_candidates;
   width_ = padded(n_candidates);
   grow(wide_, 3, padded(geometry.gram->cols()));
   reserve(1);
-  // Every entry past the members stays zero, so that loops can run over whole vectors.
-  const Index used = padded(size());
-  for (Index j = 0; j < used; j += kLanes) {
-    for (Index i = 0; i < size(); ++i) store(combinations_[i] + j, Doubles{});
-    store(small_[0] + j, Doubles{});
-    store(small_[3] + j, Doubles{});
-  }
-  members_.clear();
+  clear();
+  is_narrow_ = false;
   largest_excess_ = 0;
   if (geometry.factor) {
     double* residual = wide_[2];
@@ -110,13 +130,51 @@ void SubsetRegression::start(Geometry geometry, Index target, Index n_candidates
   }
 }
 
-void SubsetRegression::add(Index candidate) {
+void SubsetRegression::watch(const std::vector<Index>& columns, const double* correlations) {
+  is_narrow_ = true;
+  watched_ = columns;
+  n_candidates_ = static_cast<Index>(columns.size());
+  width_ = padded(n_candidates_);
+  for (Index j = 0; j < n_candidates_; ++j) wide_[0][j] = correlations[columns[j]];
+  gathered_rows_.clear();
+  // Rows that lie back to back are read faster.
+  if (gathered_.cols() > width_ + 16) gathered_ = Dense::zeros(gathered_.rows(), width_);
+  n_gathered_ = 0;
+  for (const Index member : members_) gather_watched(member);
+}
+
+void SubsetRegression::gather_watched(Index column) {
+  if (n_gathered_ == gathered_.rows() || width_ > gathered_.cols())
+    grow(gathered_, 2 * n_gathered_ + 1, width_);
+  const double* row = (*geometry_.gram)[column];
+  double* products = gathered_[n_gathered_];
+#pragma GCC unroll 8
+  for (Index j = 0; j < n_candidates_; ++j) products[j] = row[watched_[j]];
+  gathered_rows_.push_back(n_gathered_++);
+}
+
+Index SubsetRegression::position_of_member(Index slot) {
+  const Index column = members_[slot];
+  if (!is_narrow_) return column;
+  const Index position = std::find(watched_.begin(), watched_.end(), column) - watched_.begin();
+  if (position < n_candidates_) return position;
+  watched_.push_back(column);
+  width_ = padded(++n_candidates_);
+  grow(gathered_, n_gathered_, width_);
+  const double* row = (*geometry_.gram)[column];
+  for (Index i = 0; i < size(); ++i) gathered_[gathered_rows_[i]][position] = row[members_[i]];
+  wide_[0][position] = 0;
+  return position;
+}
+
+void SubsetRegression::add(Index position) {
   reserve(size() + 1);
-  members_.push_back(candidate);
+  members_.push_back(column_at(position));
+  if (is_narrow_) gather_watched(members_.back());
   if (geometry_.factor) {
-    add_from_factor(candidate);
+    add_from_factor(position);
   } else {
-    add_from_gram(candidate);
+    add_from_gram(position);
   }
   for (Index j = 0; j < size(); j += kLanes) {
     store(small_[3] + j, load(small_[3] + j) + load(direction() + j) * load(direction() + j));
@@ -133,18 +191,20 @@ double SubsetRegression::squared_rounding() const {
   return kRounding * kRounding * (1 + sum(squares)) * (geometry_.factor ? 0.01 : sum(inflation));
 }
 
-void SubsetRegression::add_from_gram(Index candidate) {
-  const Index last = size() - 1, length = padded(size());
+void SubsetRegression::add_from_gram(Index position) {
+  const Index last = size() - 1, length = padded(size()), candidate = members_.back();
   const double* row = (*geometry_.gram)[candidate];
   double* shares = small_[2];
   double unexplained = row[candidate];
   double* products = small_[1];
+#pragma GCC unroll 4
   for (Index i = 0; i < last; ++i) products[i] = row[members_[i]];
   double* combination = combinations_[last];
   subtract_projections(combinations_, last, kTriangular, products, shares, combination);
+#pragma omp simd reduction(- : unexplained)
   for (Index i = 0; i < last; ++i) unexplained -= shares[i] * shares[i];
   const double inverse_norm = 1 / std::sqrt(unexplained);
-  const double step = wide_[0][candidate] * inverse_norm;
+  const double step = wide_[0][position] * inverse_norm;
   for (Index j = 0; j < length; j += kLanes) {
     const Doubles own =
         lane_numbers() == static_cast<double>(last - j) ? broadcast(1.0) : Doubles{};
@@ -159,10 +219,11 @@ void SubsetRegression::add_from_gram(Index candidate) {
 
 // Also takes `step` times the direction out of the residual.
 void SubsetRegression::overlaps_from_gram(Index n_members, double step) {
-  const Dense& gram = *geometry_.gram;
   double* correlations = wide_[0];
   double* overlaps = wide_[1];
-  const auto row_of = [&](Index i) { return gram[members_[i]]; };
+  const Dense& products = is_narrow_ ? gathered_ : *geometry_.gram;
+  const Index* rows = (is_narrow_ ? gathered_rows_ : members_).data();
+  const auto row_of = [&](Index i) { return products[rows[i]]; };
   combine_rows(n_members, row_of, direction(), width_, [&](Index j, Doubles overlap) {
     store(overlaps + j, overlap);
     store(correlations + j, load(correlations + j) - step * overlap);
@@ -283,6 +344,7 @@ void SubsetRegression::remove(Index slot) {
   close_gap(small_[0], count);
   close_gap(small_[3], count);
   members_.erase(members_.begin() + slot);
+  if (is_narrow_) gathered_rows_.erase(gathered_rows_.begin() + slot);
 }
 
 }  // namespace varsort::internal

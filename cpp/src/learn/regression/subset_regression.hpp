@@ -20,11 +20,22 @@ class SubsetRegression {
   // Empties the subset. Columns [0, n_candidates) may join it. `floor` is the part of the target's
   // variance that lies outside their span.
   void start(Geometry geometry, Index target, Index n_candidates, double floor);
-  void add(Index candidate);
+  void add(Index position);
   // Removes members()[slot]; later members move up.
   void remove(Index slot);
 
+  // A candidate's position is its column, until this narrows the candidates to a list. A change
+  // then costs O(list x members). `correlations` are by column. Not for use with a factor.
+  void watch(const std::vector<Index>& columns, const double* correlations);
+  Index column_at(Index position) const { return is_narrow_ ? watched_[position] : position; }
+  // A member's position. It joins the list if it is not there.
+  Index position_of_member(Index slot);
+  Index n_candidates() const { return n_candidates_; }
+  // Takes the members and the fit of `other`, but not its candidates, so watch() must follow.
+  void copy_fit(const SubsetRegression& other);
+
   Index size() const { return static_cast<Index>(members_.size()); }
+  // Their columns.
   const std::vector<Index>& members() const { return members_; }
   // One for each member.
   const double* coefficients() const { return small_[0]; }
@@ -48,7 +59,9 @@ class SubsetRegression {
 
  private:
   void reserve(Index n_members);
-  void add_from_gram(Index candidate);
+  void clear();
+  void add_from_gram(Index position);
+  void gather_watched(Index column);
   void add_from_factor(Index candidate);
   void overlaps_from_gram(Index n_members, double step);
   void overlaps_from_factor(const double* unit);
@@ -59,6 +72,11 @@ class SubsetRegression {
   double excess_ = 0, largest_excess_ = 0;
   std::vector<Index> members_;
   std::vector<double> last_computed_;
+  // The list, and for each member the row of `gathered_` that holds its products with the list.
+  std::vector<Index> watched_, gathered_rows_;
+  bool is_narrow_ = false;
+  Index n_gathered_ = 0;
+  Dense gathered_;
   Dense combinations_;  // Row i makes the span's i-th orthonormal vector from members 0 to i.
   Dense basis_;         // The same vectors in the coordinates of the factor, if it is used.
   Dense small_;         // Rows: coefficients, direction, scratch, inflations.
