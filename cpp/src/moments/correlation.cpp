@@ -23,14 +23,20 @@ template <class Checkpoint>
 Dense upper_gram(const StandardizedData& data, Index begin, Index end, const Job& job,
                  const Checkpoint& checkpoint) {
   const Index d = data.cols();
-  Dense gram = Dense::shared_out(d, d, job.stage(0, 0), "the correlation matrix");
-  gram.set_zero();
-  const Index chunk_rows = gram_chunk_rows(d);
+  Dense gram(d, d, "the correlation matrix");
+  parallel_ranges(job.stage(0, 0), d, 256, 0.5 * product(d, d), [&](Index from, Index to) {
+    std::fill_n(gram[from], (to - from) * gram.stride(), 0.0);
+  });
+  // Threads meet after each chunk, so wide data come in longer ones.
+  const Index pass = gram_chunk_rows(d), chunk_rows = d > kNarrow ? round_up(384, pass) : pass;
   auto chunk = Dense::zeros(std::min(chunk_rows, end - begin), d);
   for (Index row = begin; row < end; row += chunk_rows) {
     const Index n_rows = std::min(chunk_rows, end - row);
     const Job step = job.stage(fraction(row, end), fraction(row + n_rows, end));
-    data.copy_block(row, n_rows, 0, d, chunk.data(), chunk.stride(), 1);
+    parallel_ranges(step.stage(0, 0), n_rows, pass / 2, product(n_rows, d),
+                    [&](Index from, Index to) {
+                      data.copy_block(row + from, to - from, 0, d, chunk[from], chunk.stride(), 1);
+                    });
     add_gram(chunk, n_rows, gram, step);
     checkpoint();
   }
