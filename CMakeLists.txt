@@ -9,6 +9,11 @@ option(VARSORT_PYTHON "Build the Python extensions, one for each instruction set
 option(VARSORT_TESTS "Build the C++ tests" OFF)
 option(VARSORT_WERROR "Treat compiler warnings as errors" OFF)
 
+if(MSVC)
+  message(FATAL_ERROR "varsort uses the vector types of GCC and Clang, which MSVC lacks. On Windows, "
+    "put MinGW-w64's g++ on the PATH, and set CXX=g++ and CMAKE_GENERATOR=Ninja")
+endif()
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()

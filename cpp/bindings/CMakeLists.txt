@@ -5,10 +5,15 @@ find_package(pybind11 CONFIG REQUIRED)
 add_library(varsort_bindings OBJECT
   chains.cpp convert.cpp games.cpp graph.cpp learn.cpp metrics.cpp moments.cpp runtime.cpp
   series.cpp simulate.cpp sortability.cpp)
-target_include_directories(varsort_bindings PRIVATE ../include)
+target_include_directories(varsort_bindings PRIVATE ../include ../src)
 target_link_libraries(varsort_bindings PUBLIC pybind11::module)
 target_compile_options(varsort_bindings PRIVATE $<$<CONFIG:Release>:-O2>)
 varsort_compile_settings(varsort_bindings)
+
+if(MINGW)
+  # The wheel must load where MinGW's own libraries are absent.
+  add_link_options(-static)
+endif()
 
 foreach(isa IN LISTS VARSORT_BUILT_ISAS)
   python_add_library(_core_${isa} MODULE WITH_SOABI module.cpp)
@@ -19,8 +24,8 @@ foreach(isa IN LISTS VARSORT_BUILT_ISAS)
 endforeach()
 
 python_add_library(_probe MODULE WITH_SOABI probe.cpp)
-if(avx2 IN_LIST VARSORT_BUILT_ISAS)
-  target_compile_definitions(_probe PRIVATE VARSORT_X86)
-endif()
+list(LENGTH VARSORT_BUILT_ISAS n_built)
+target_compile_definitions(_probe PRIVATE VARSORT_N_BUILT=${n_built})
+target_include_directories(_probe PRIVATE ../src)
 varsort_compile_settings(_probe)
 install(TARGETS _probe DESTINATION .)

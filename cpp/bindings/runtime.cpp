@@ -1,6 +1,7 @@
 #include <exception>
 
 #include "convert.hpp"
+#include "runtime/system.hpp"
 
 namespace varsort::bindings {
 
@@ -16,6 +17,15 @@ void bind_all(py::module_& module) {
   module.def("instruction_set", instruction_set);
   module.def("usable_processors", usable_processors);
   module.def("default_thread_count", default_thread_count);
+  module.def("lead_process_group", internal::lead_process_group, py::arg("lifeline"));
+  for (const auto& [name, signal] : {std::pair("is_group_alive", internal::GroupSignal::none),
+                                     std::pair("terminate_group", internal::GroupSignal::terminate),
+                                     std::pair("kill_group", internal::GroupSignal::kill)}) {
+    module.def(
+        name,
+        [signal = signal](int leader) { return internal::signal_process_group(leader, signal); },
+        py::arg("leader"));
+  }
   bind_graph(module);
   bind_moments(module);
   bind_simulate(module);

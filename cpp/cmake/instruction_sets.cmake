@@ -5,6 +5,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT CMAKE_OSX_ARC
 endif()
 set(VARSORT_FLAGS_baseline "")
 set(VARSORT_FLAGS_avx2 -mavx2 -mfma -mbmi2)
+if(MINGW)
+  # GCC cannot align the stack of Windows for wide vectors, yet spills them as if it had.
+  list(APPEND VARSORT_FLAGS_avx2 -Wa,-muse-unaligned-vector-move)
+endif()
 set(VARSORT_FLAGS_avx512 ${VARSORT_FLAGS_avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl
   -mprefer-vector-width=512)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)

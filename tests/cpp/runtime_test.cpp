@@ -7,6 +7,7 @@
 
 #include "runtime/parallel.hpp"
 #include "runtime/random.hpp"
+#include "runtime/simd.hpp"
 
 using namespace varsort;
 using namespace varsort::internal;
@@ -66,6 +67,17 @@ TEST_CASE("a poll stops long tasks on other threads") {
   };
   CHECK_THROWS_WITH(run_workers(context, 2, kCostly, endless_unless_caller),
                     doctest::Contains("stop"));
+}
+
+TEST_CASE("every thread treats denormal numbers as the caller does") {
+  const FlushDenormals flush;
+  const volatile double tiny = 1e-300;
+  const double expected = tiny * 1e-20;
+  std::atomic<int> n_agreeing{0};
+  run_workers(with_threads(3), 3, kCostly, [&](Tasks&) {
+    n_agreeing += bit_cast<std::uint64_t>(tiny * 1e-20) == bit_cast<std::uint64_t>(expected);
+  });
+  CHECK(n_agreeing == 3);
 }
 
 // The first outputs of Vigna's splitmix64.c for the seed 1234567.

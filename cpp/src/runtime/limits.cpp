@@ -1,20 +1,13 @@
 #include "runtime/limits.hpp"
 
-#include <sys/resource.h>
-#include <unistd.h>
-#ifdef __linux__
-#include <sched.h>
-#endif
-
 #include <algorithm>
 #include <climits>
 #include <cmath>
 #include <cstdlib>
 #include <fstream>
-#include <optional>
-#include <thread>
 #include <vector>
 
+#include "runtime/system.hpp"
 #include "varsort/context.hpp"
 
 namespace varsort {
@@ -25,15 +18,6 @@ std::ifstream open_kernel_file(const std::string& path) {
   std::ifstream file(path);
   file.imbue(std::locale::classic());
   return file;
-}
-
-// The number after `key` in a kernel file, or its first number if there is no key.
-std::optional<double> kernel_figure(const std::string& path, const std::string& key = "") {
-  std::ifstream file = open_kernel_file(path);
-  for (std::string word; word != key && file >> word;) {
-  }
-  double value = 0;
-  return file >> value ? std::optional(value) : std::nullopt;
 }
 
 // The folders of this process's groups for a controller, and of all their ancestors.
@@ -55,15 +39,15 @@ std::vector<std::string> cgroup_folders(const std::string& root, const std::stri
   return folders;
 }
 
-int allowed_processors() {
-#ifdef __linux__
-  cpu_set_t usable;
-  if (sched_getaffinity(0, sizeof usable, &usable) == 0) return CPU_COUNT(&usable);
-#endif
-  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
-}
-
 }  // namespace
+
+std::optional<double> kernel_figure(const std::string& path, const std::string& key) {
+  std::ifstream file = open_kernel_file(path);
+  for (std::string word; word != key && file >> word;) {
+  }
+  double value = 0;
+  return file >> value ? std::optional(value) : std::nullopt;
+}
 
 double cgroup_free_bytes(const std::string& root) {
   double bytes = HUGE_VAL;
@@ -91,21 +75,6 @@ double cgroup_processors(const std::string& root) {
   return count;
 }
 
-double free_bytes() {
-  const auto page = static_cast<double>(sysconf(_SC_PAGESIZE));
-  double bytes = page * static_cast<double>(sysconf(_SC_PHYS_PAGES));
-  if (const auto kilobytes = kernel_figure("/proc/meminfo", "MemAvailable:")) {
-    bytes = 1024 * (*kilobytes + kernel_figure("/proc/meminfo", "SwapFree:").value_or(0));
-  }
-  bytes = std::min(bytes, cgroup_free_bytes());
-  rlimit limit{};
-  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
-    const double mapped = page * kernel_figure("/proc/self/statm").value_or(0);
-    bytes = std::min(bytes, static_cast<double>(limit.rlim_cur) - mapped);
-  }
-  return std::max(bytes, 0.0);
-}
-
 }  // namespace internal
 
 int usable_processors() {
@@ -115,11 +84,9 @@ int usable_processors() {
 }
 
 int default_thread_count() {
-  if (const char* setting = std::getenv("OMP_NUM_THREADS")) {
-    const long count = std::strtol(setting, nullptr, 10);
-    if (count > 0) return static_cast<int>(std::min<long>(count, INT_MAX));
-  }
-  return usable_processors();
+  const std::string setting = internal::environment_variable("OMP_NUM_THREADS");
+  const long count = std::strtol(setting.c_str(), nullptr, 10);
+  return count > 0 ? static_cast<int>(std::min<long>(count, INT_MAX)) : usable_processors();
 }
 
 }  // namespace varsort

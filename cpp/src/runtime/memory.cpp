@@ -1,14 +1,12 @@
 #include "runtime/memory.hpp"
 
-#include <sys/mman.h>
-
 #include <cstdlib>
 #include <cstring>
 #include <iomanip>
 
 #include "runtime/errors.hpp"
-#include "runtime/limits.hpp"
 #include "runtime/parallel.hpp"
+#include "runtime/system.hpp"
 #include "varsort/context.hpp"
 
 namespace varsort {
@@ -52,10 +50,8 @@ void* allocate(double bytes, const char* purpose) {
   std::align(alignment, size, memory, space);
   std::memcpy(static_cast<char*>(memory) - sizeof(void*), static_cast<void*>(&block),
               sizeof(void*));
-#ifdef MADV_HUGEPAGE
   // Faulting in small pages costs more than most of our passes over the same memory.
-  if (alignment == kHugePage) madvise(memory, size, MADV_HUGEPAGE);
-#endif
+  if (alignment == kHugePage) prefer_huge_pages(memory, size);
   return memory;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <chrono>
 #include <condition_variable>
 #include <exception>
@@ -52,11 +53,15 @@ void run_on_threads(Tasks::Shared& shared, int n_threads,
     }
   };
 
+  // On Windows, a new thread does not inherit how its parent rounds and treats denormal numbers.
+  std::fenv_t arithmetic;
+  std::fegetenv(&arithmetic);
   std::vector<std::thread> threads;
   threads.reserve(n_threads - 1);
   for (int i = 1; i < n_threads; ++i) {
     try {
       threads.emplace_back([&] {
+        std::fesetenv(&arithmetic);
         Tasks tasks(shared, false);
         guarded(tasks, worker);
         const std::scoped_lock lock(mutex);

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 import pickle
-import signal
 import sys
-import threading
 from typing import Any
 
 import numpy as np
 
+from .. import _core
 from .modules import module_digest
 from .work import Figures, Task, TaskRunner, Work
 
@@ -19,31 +18,14 @@ _runner: TaskRunner
 _lifeline: Any
 
 
-def _die_with_parent(lifeline: Any) -> None:
-    """No pool notices that its parent was killed. The parent holds the other end of `lifeline`."""
-
-    def watch() -> None:
-        lifeline.poll(None)
-        os.killpg(0, signal.SIGKILL)
-
-    threading.Thread(target=watch, daemon=True).start()
-    if sys.platform == "linux":
-        import fcntl
-
-        # The kernel does the killing too, since a learner may hold the GIL that the thread needs.
-        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
-        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-
-
 def start(lifeline: Any) -> None:
     import loky.process_executor
 
     global _lifeline
     _lifeline = lifeline
     # In a group of its own, Ctrl-C does not look like a crash, and its children can be stopped.
-    os.setsid()
-    _die_with_parent(lifeline)
+    # No pool notices that its parent was killed, so the group watches a pipe that the parent holds.
+    _core.lead_process_group(lifeline.fileno())
     os.dup2(2, 1)  # What a learner prints is not a result.
     # loky would restart us as soon as we held a large data set, and on the learner's clock.
     loky.process_executor._MAX_MEMORY_LEAK_SIZE = float("inf")

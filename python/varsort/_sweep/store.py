@@ -150,7 +150,8 @@ class ResultsFile:
 
     def rewrite(self, change: Callable[[Iterator[Row]], Iterable[Row]]) -> None:
         """Replace the rows, all at once, and add the columns that the file is too old to have."""
-        with self._reader() as reader, replacing(self.path) as draft, draft.open("wb") as file:
+        # Windows cannot replace an open file, so the reader closes first.
+        with replacing(self.path) as draft, self._reader() as reader, draft.open("wb") as file:
             columns = [
                 name
                 for name in dict.fromkeys([*reader.columns, *self._needed])

@@ -9,7 +9,6 @@ from __future__ import annotations
 import gc
 import multiprocessing
 import multiprocessing.resource_tracker
-import os
 import signal
 import threading
 import time
@@ -22,6 +21,7 @@ import loky
 import loky.backend.resource_tracker
 import psutil
 
+from .. import _core
 from . import child
 from .work import Figures, Task, outcome
 
@@ -80,23 +80,17 @@ class _Child:
     def close(self) -> None:
         self.is_usable = False
         # The helpers of a learner's own pools outlive SIGTERM just long enough to tidy up.
-        self._signal(signal.SIGTERM)
+        leader = self._process.pid
+        _core.terminate_group(leader)
         if self._process.exitcode is None:
-            with suppress(ProcessLookupError):
-                os.kill(self._process.pid, signal.SIGKILL)
+            with suppress(psutil.Error):
+                psutil.Process(leader).kill()
         self._pool.shutdown(kill_workers=True)
         deadline = time.monotonic() + 1
-        while self._signal(0) and time.monotonic() < deadline:
+        while _core.is_group_alive(leader) and time.monotonic() < deadline:
             time.sleep(0.02)
-        self._signal(signal.SIGKILL)
+        _core.kill_group(leader)
         self._lifeline.close()
-
-    def _signal(self, number: int) -> bool:
-        """Signal the child and its own children. Return whether there are any."""
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, number)
-            return True
-        return False
 
     def _call(
         self, is_wanted: Callable[[], bool], limit: float | None, function: Any, *arguments: Any
@@ -111,7 +105,7 @@ class _Child:
                     raise ChildProcessError("the benchmark was stopped")
                 if self._process.exitcode is not None:
                     # Its own children would hide its death from the pool.
-                    self._signal(signal.SIGKILL)
+                    _core.kill_group(self._process.pid)
             return future.result()
         except BrokenExecutor:
             # If the whole job is being killed, this process goes too before it blames the learner.
