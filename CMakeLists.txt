@@ -43,7 +43,7 @@ function(varsort_compile_settings target)
   target_compile_features(${target} PUBLIC cxx_std_17)
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Werror=switch
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Werror=switch -Wno-psabi
     $<$<BOOL:${VARSORT_WERROR}>:-Werror>)
 endfunction()
 

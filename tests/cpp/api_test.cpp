@@ -130,6 +130,18 @@ TEST_CASE("every model repeats its first rows") {
   CHECK(chains::expected_varsortability(5, {}, context) > chains::varsortability_bound(5));
 }
 
+TEST_CASE("shortlists change no edge of a dense regression") {
+  ModelOptions model;
+  model.scaling = Scaling::iscm;
+  const Simulation drawn = simulate(240, 500, {8}, model);
+  SortnregressOptions options;
+  options.order = Order::random;
+  const Graph quick = sortnregress(Moments(drawn.data), options).graph;
+  options.full_path = true;
+  CHECK(quick.n_edges() > 28 * 240);
+  CHECK(shd(quick, sortnregress(Moments(drawn.data), options).graph) == 0);
+}
+
 TEST_CASE("threads may share moments") {
   const Simulation simulation = simulate(60, 500);
   const Moments moments(simulation.data);

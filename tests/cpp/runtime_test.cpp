@@ -5,6 +5,7 @@
 #include <thread>
 #include <vector>
 
+#include "runtime/denormals.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/random.hpp"
 #include "runtime/simd.hpp"

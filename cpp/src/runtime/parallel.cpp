@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cfenv>
 #include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <thread>
 #include <vector>
+
+#include "runtime/denormals.hpp"
 
 namespace varsort::internal {
 
@@ -53,15 +54,14 @@ void run_on_threads(Tasks::Shared& shared, int n_threads,
     }
   };
 
-  // On Windows, a new thread does not inherit how its parent rounds and treats denormal numbers.
-  std::fenv_t arithmetic;
-  std::fegetenv(&arithmetic);
+  // On Windows, a new thread does not inherit this.
+  const unsigned mode = denormal_mode();
   std::vector<std::thread> threads;
   threads.reserve(n_threads - 1);
   for (int i = 1; i < n_threads; ++i) {
     try {
       threads.emplace_back([&] {
-        std::fesetenv(&arithmetic);
+        set_denormal_mode(mode);
         Tasks tasks(shared, false);
         guarded(tasks, worker);
         const std::scoped_lock lock(mutex);

@@ -4,10 +4,6 @@
 #include <cstdint>
 #include <cstring>
 
-#if defined(__SSE2__)
-#include <xmmintrin.h>
-#endif
-
 #include "varsort/matrix.hpp"
 
 namespace varsort::internal {
@@ -168,23 +164,6 @@ class ArgMax {
  private:
   Doubles best_{};
   Vector<std::int64_t> positions_{};
-};
-
-// While one lives, this thread and those it starts treat denormal numbers as zero. On x86 they
-// can cost a hundred times an ordinary operation.
-class FlushDenormals {
- public:
-#if defined(__SSE2__)
-  FlushDenormals() : saved_(_mm_getcsr()) { _mm_setcsr(saved_ | 0x8040); }
-  ~FlushDenormals() { _mm_setcsr(saved_); }
-#else
-  FlushDenormals() = default;
-#endif
-  FlushDenormals(const FlushDenormals&) = delete;
-  FlushDenormals& operator=(const FlushDenormals&) = delete;
-
- private:
-  [[maybe_unused]] unsigned saved_ = 0;
 };
 
 }  // namespace varsort::internal

@@ -216,7 +216,11 @@ std::vector<double> log_variance_errors(const Statistics& statistics, const Job&
     for (Index i = 0; i < blocks.count(); ++i)
       total += std::pow(blocks.squares[i][j] - blocks.sizes[i], 2);
     // Few blocks can miss much of the error, so it is at least that of an autoregression.
-    const double square = std::min(memories[j] * memories[j], 0.9999);
+    // A series whose variance fell short by chance also seems to have less memory than it has, so
+    // this takes the memory one standard error higher.
+    const double memory =
+        std::abs(memories[j]) + std::sqrt(std::max(1 - memories[j] * memories[j], 0.0) / n);
+    const double square = std::min(memory * memory, 0.9999);
     errors[j] = std::max(errors[j] * (1 + square) / (1 - square), factor * total);
   }
   return errors;

@@ -9,6 +9,7 @@
 #include "learn/continuous/losses.hpp"
 #include "learn/continuous/pruning.hpp"
 #include "optimize/adam.hpp"
+#include "runtime/denormals.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
 

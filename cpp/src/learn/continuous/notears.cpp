@@ -12,6 +12,7 @@
 #include "learn/continuous/pruning.hpp"
 #include "moments/series.hpp"
 #include "optimize/augmented_lagrangian.hpp"
+#include "runtime/denormals.hpp"
 #include "runtime/errors.hpp"
 #include "runtime/parallel.hpp"
 #include "varsort/dynotears.hpp"
