@@ -1,8 +1,9 @@
 """Learners that the benchmark's child processes import by name."""
 
-import ctypes
 import os
-import resource
+import re
+import subprocess
+import sys
 import time
 import warnings
 
@@ -39,7 +40,9 @@ def on_one_thread(X):
 
 
 def holds_the_gil(X):
-    ctypes.PyDLL(None).system(b"echo holding; sleep 60")
+    subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"], stdout=2, stderr=2)
+    os.write(2, b"holding\n")
+    re.fullmatch("(a+)+b", "a" * 60)
 
 
 def forks(X):
@@ -64,6 +67,8 @@ LEAKED = []
 def leaks(X, megabytes=100, room=None):
     """`room` caps the process at that many megabytes more than it first had."""
     if room and not LEAKED:
+        import resource
+
         cap = psutil.Process().memory_info().vms + room * 10**6
         resource.setrlimit(resource.RLIMIT_AS, (cap, resource.RLIM_INFINITY))
     LEAKED.append(np.ones(megabytes * 10**6, np.uint8))

@@ -8,8 +8,11 @@ from pathlib import Path
 
 import pandas as pd
 import psutil
+import pytest
 
 TESTS = Path(__file__).parent
+IS_WINDOWS = sys.platform == "win32"
+posix_only = pytest.mark.skipif(IS_WINDOWS, reason="it needs fork, signals or limits of POSIX")
 SMALL = {
     "n_nodes": [6, 9],
     "n_samples": 60,
@@ -47,7 +50,7 @@ FAILING = {
 
 
 def workers_of(pid):
-    return [one for one in psutil.Process(pid).children(True) if "--pipe" in one.cmdline()]
+    return [one for one in psutil.Process(pid).children(True) if "popen_loky" in str(one.cmdline())]
 
 
 def wait_for(condition):

@@ -1,10 +1,8 @@
 import os
-import resource
 import signal
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,10 +13,12 @@ import awkward_learners
 import varsort
 from sweep_support import (
     FAILING,
+    IS_WINDOWS,
     SLOW_GRID,
     SMALL,
     assert_same_rows,
     has_rows,
+    posix_only,
     start,
     wait_for,
     workers_of,
@@ -34,7 +34,8 @@ def test_failures_become_rows(tmp_path, capfd):
     assert results.varsortability.notna().all()
     assert list(results.message[:3]) == [
         "RuntimeError: =1+1\\nsecond line",
-        "the process ended with signal 11 (Segmentation fault)",
+        "the process ended with "
+        + ("status 11" if IS_WINDOWS else "signal 11 (Segmentation fault)"),
         "stopped after 1 s",
     ]
     assert capfd.readouterr().out == ""
@@ -49,29 +50,40 @@ def slow_grid(tmp_path_factory):
     return path, benchmark(path)
 
 
-@pytest.mark.parametrize("mishap", ["ctrl-c", "kill", "full disk"])
+def fill_the_disk():
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+
+
+@pytest.mark.parametrize(
+    "mishap", ["kill", *(pytest.param(one, marks=posix_only) for one in ("ctrl-c", "full disk"))]
+)
 def test_the_same_command_resumes(tmp_path, slow_grid, ctrl_c, mishap):
     (grid, expected), path = slow_grid, tmp_path / "r.csv"
     command = ["benchmark", str(grid), "--output", str(path), "--jobs", "2"]
-    limit = (
-        partial(resource.setrlimit, resource.RLIMIT_FSIZE, (5000, 5000))
-        if mishap == "full disk"
-        else None
-    )
+    limit = fill_the_disk if mishap == "full disk" else None
     with ExitStack() as stack:
         process = start(
             stack, "varsort", *command, preexec_fn=limit, stderr=subprocess.PIPE, text=True
         )
         wait_for(has_rows(path, 5))
         if mishap != "full disk":
-            process.send_signal(signal.SIGSTOP)
+            handle = psutil.Process(process.pid)
+            handle.suspend()
             with pytest.raises(ValueError, match="another benchmark"):
                 benchmark(grid, output=path)
-            process.send_signal(signal.SIGINT if mishap == "ctrl-c" else signal.SIGKILL)
-            process.send_signal(signal.SIGCONT)
+            if mishap == "ctrl-c":
+                process.send_signal(signal.SIGINT)
+                handle.resume()
+            else:
+                process.kill()
         # The children share this pipe, so its end also shows that none was left behind.
         complaint = process.stderr.read()
-        assert process.wait() == {"ctrl-c": 130, "kill": -9, "full disk": 1}[mishap]
+        assert (
+            process.wait()
+            == {"ctrl-c": 130, "kill": 1 if IS_WINDOWS else -9, "full disk": 1}[mishap]
+        )
     assert "Traceback" not in complaint
     saved = read_results(path)
     assert 0 < len(saved) < len(expected)
@@ -118,7 +130,6 @@ def test_on_dask_with_a_worker_killed(tmp_path, slow_grid):
         assert list(failures.status) == list(failures.learner)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux kills a child that holds the GIL")
 def test_no_worker_outlives_a_killed_sweep(tmp_path):
     (tmp_path / "g.toml").write_text('learners = ["awkward_learners:holds_the_gil"]')
     with ExitStack() as stack:
@@ -180,6 +191,7 @@ def test_dask_workers_may_be_daemons():
         assert_same_rows(benchmark(SMALL, executor=client), benchmark(SMALL))
 
 
+@posix_only
 def test_a_learner_that_forks_gets_its_own_rows():
     def plain(X):
         return np.triu(np.corrcoef(X.T) > 0.5, 1)
@@ -189,6 +201,7 @@ def test_a_learner_that_forks_gets_its_own_rows():
     assert list(results.f1[::2]) == list(results.f1[1::2])
 
 
+@posix_only
 def test_quiet_deaths_are_seen():
     learners = ["awkward_learners:leaves_a_child_and_crashes", "awkward_learners:exits", "empty"]
     results = benchmark({"n_nodes": 6, "repetitions": 1, "data": "raw", "learners": learners})
