@@ -48,6 +48,15 @@ def close_variances(seed, memory, d=10):
     return X, weights, varsort.sortability(variances, weights)
 
 
+def equal_variances(seed, memory, d=10):
+    """No pair rises or falls, so the bounds must reach from 0 to 1."""
+    weights = np.zeros((d, d, 2))
+    weights[:, :, 1] = memory * np.eye(d)
+    X = varsort.sample_series(weights, 500, seed=seed)
+    weights[range(0, d, 2), range(1, d, 2), 0] = 1
+    return X, weights, 0, 1
+
+
 def audited(X, graph, seed):
     return varsort.audit(X, graph, notears=False, seed=seed, n_threads=1)
 
@@ -70,18 +79,17 @@ def rates(memory, n_runs):
             ),
             "A relabelled graph: the verdict is gameable": bool(unrelated.gameable),
             "The bounds miss the population's varsortability": not low <= population <= high,
-            "The same, if the rows are taken as independent": not covers_naively(
-                X, weights, population
-            ),
+            "The same, with an ordinary graph": not covers(X, weights[:, :, 0], population),
+            "The same, where all variances are equal": not covers(*equal_variances(seed, memory)),
         }
         for name, flag in flags.items():
             found[name] = found.get(name, 0) + flag / n_runs
     return found
 
 
-def covers_naively(X, weights, population):
-    low, high = audited(X, weights[:, :, 0], 0).varsortability_bounds
-    return low <= population <= high
+def covers(X, graph, *figures):
+    low, high = audited(X, graph, 0).varsortability_bounds
+    return low <= min(figures) and max(figures) <= high
 
 
 def main():

@@ -23,6 +23,32 @@ def test_no_game_of_the_audit_gains_much_but_a_search_solves_it(pairs):
     assert np.mean(found) >= 0.90
 
 
+def test_a_cleared_suite_has_had_each_game_in_its_better_direction(pairs):
+    suite = varsort.audit_suite(pairs[:40], notears=False)
+    assert suite.gameable is False
+    for name in "r2", "relatives", "blanket", "neighbours", "kurtosis", "skewness", "curvature":
+        forward, backward = (
+            np.mean(
+                [
+                    varsort.compare(
+                        graph,
+                        varsort.sortnregress(
+                            X,
+                            order=sign + name,
+                            seed=0,
+                            threshold=0.3 * suite.best_method.endswith("pruned"),
+                        ),
+                    ).f1
+                    for X, graph in pairs[:40]
+                ]
+            )
+            for sign in ("", "-")
+        )
+        # Ties are broken by other draws here.
+        if abs(forward - backward) > 0.01:
+            assert suite.findings[name].baseline.endswith("reversed") == (backward > forward), name
+
+
 def test_sorts_on_unseen_features_fail_where_they_game_iscm(pairs):
     assert max(unseen.gains(pairs[60:], pairs[:60])) <= 0.20
     others = [draw(seed, kind="er", scaling="iscm") for seed in range(30)]

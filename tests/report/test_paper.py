@@ -15,6 +15,7 @@ from sweep_support import TESTS
 from varsort import Graph, benchmark, plot, summarize
 from varsort._cli import main
 from varsort._report.edge_plots import count_pairs, read_pair
+from varsort._report.text import latex_text
 
 HOSTILE = r"_λ <script>$\bad{$|&%#~^ 漢Łźą*"
 
@@ -150,3 +151,7 @@ def test_sources_get_their_own_figures_and_an_old_report_leaves_nothing_behind(t
     varsort.report(rows[rows.learner == "random"], tmp_path, metrics="shd")
     tables = {one.stem for one in tmp_path.glob("tables/*")}
     assert tables == {"gameability", "versus_games", "shd", "sortability", "mine"}
+
+
+def test_latex_keeps_options_and_quotes_as_typed():
+    assert latex_text('--a ---b 1–2 (kind="x")') == r"-{}-a -{}-{}-b 1\textendash{}2 (kind=``x'')"

@@ -82,10 +82,8 @@ def test_autocorrelated_rows_with_an_ordinary_graph_are_noticed():
 
 
 def test_the_rules_hold_under_autocorrelation():
-    found = rates(0.95, 60)
-    naive = found.pop("The same, if the rows are taken as independent")
     # Three standard errors above 5%.
-    assert max(found.values()) < 0.135 < naive
+    assert max(rates(0.95, 60).values()) < 0.135
 
 
 def test_a_suite_of_series():

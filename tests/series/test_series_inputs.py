@@ -44,6 +44,31 @@ def test_the_dates_in_a_file_must_rise(form, tmp_path, monkeypatch, capsys):
         assert "dates of the series do not rise" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("frequency", ["D", "B", "MS", "QS", "W", "15min"])
+@pytest.mark.parametrize("form", [None, "%Y-%m-%d %H:%M", "%d.%m.%Y %H:%M"])
+def test_a_series_with_many_gaps_is_refused(frequency, form, tmp_path):
+    def learn(frame):
+        if form:
+            frame.to_csv(tmp_path / "x.csv", date_format=form)
+        return sortnregress(varsort.read_data(tmp_path / "x.csv") if form else frame, max_lag=2)
+
+    dates = pd.date_range("1950", periods=520, freq=frequency, name="date")
+    rng = np.random.default_rng(0)
+    with_holidays = dates[np.sort(rng.choice(416, 400, replace=False))]
+    assert varsort.shd(EXPECTED, learn(FRAME.set_axis(with_holidays))) == 0
+    with pytest.raises(ValueError, match="unevenly"):
+        learn(FRAME.set_axis(dates[np.sort(rng.choice(520, 400, replace=False))]))
+
+
+def test_rows_that_were_dropped_from_a_series_are_noticed():
+    frame = FRAME.reset_index(drop=True)
+    assert sortnregress(frame[::2], max_lag=1).n_edges
+    assert sortnregress(FRAME.tz_localize("Asia/Tokyo"), max_lag=2) == EXPECTED
+    assert sortnregress(FRAME.to_period(), max_lag=2) == EXPECTED
+    with pytest.raises(ValueError, match="unevenly"):
+        sortnregress(frame[frame.a > -0.5], max_lag=2)
+
+
 def test_a_lag_is_never_taken_for_a_weight():
     assert varsort.shd(EXPECTED, EXPECTED.edges()) == 0
     edges = [("rain", "river", 2), ("river", "flood", 0)]

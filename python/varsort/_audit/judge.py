@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -100,10 +101,11 @@ class Judgement:
         is_standardized: bool,
         groups: Sequence[Hashable] = (0,),
         is_fitted: bool = False,
+        directions: dict[str, bool] | None = None,
     ) -> None:
         self.sheets, self._groups, self._is_fitted = sheets, groups, is_fitted
         self.judged_by = max(sheet.judged_by for sheet in sheets)
-        self.reversals = reversals(sheets, is_fitted)
+        self.reversals = directions or reversals(sheets, is_fitted)
         self.findings = {name: Finding(baseline=self._baseline(name)) for name in GAMES}
         #: How far the F1 of a random order varies.
         self.luck = 0.0
@@ -336,3 +338,33 @@ class Judgement:
         if has_missing_codes or self.too_small or self.unmeasured() or is_open:
             return None
         return False
+
+
+def judge(
+    sheets: Sequence[Sheet],
+    play: Callable[[dict[str, bool]], object],
+    is_standardized: bool,
+    groups: Sequence[Hashable] = (0,),
+    is_fitted: bool = False,
+) -> Judgement:
+    """`play` adds the games to the sheets, in the directions that it is given.
+
+    A game first sorts the way that most edges point. That need not be its better way, so nothing is
+    cleared before the other way has been played too.
+    """
+    judgement_of = partial(Judgement, sheets, is_standardized, groups, is_fitted)
+    along = reversals(sheets, is_fitted)
+    play(along)
+    first = judgement_of(along)
+    if first.gameable(has_missing_codes=False) is not False:
+        return first
+    against = {name: not is_reversed for name, is_reversed in along.items()}
+    play(against)
+    second = judgement_of(against)
+
+    def better_way(name: str) -> bool:
+        one, other = first.findings[name], second.findings[name]
+        is_better = (could_matter(other), other.gain or 0) > (False, one.gain or 0)
+        return against[name] if is_better else along[name]
+
+    return judgement_of({name: better_way(name) for name in GAMES})

@@ -20,7 +20,7 @@ from .._graph.names import list_names
 from .._run import CoreRun
 from .baselines import baseline_results
 from .contrasts import contrasts, method_results, on_failed_runs
-from .judge import Judgement, reversals
+from .judge import judge
 from .records import FORMAT_VERSION, LEVEL, SuiteRecord
 from .run import Evidence, conclude
 from .sampling import MOST_WHOLE_NODES
@@ -71,25 +71,23 @@ class Member:
         is_kept = np.array(_core.feature_names()) != "variance"
         return self.ranks if form == "raw" else self.ranks * is_kept
 
-    def play(self, directions: list[dict[str, bool]], run: CoreRun) -> None:
+    def play(self, directions: dict[str, bool], run: CoreRun) -> None:
         sheet, facts = self.evidence.sheet, self.evidence.facts
-        wanted = {
-            (id(one[0]), one[1]): one for chosen in directions for one in sheet.unplayed(chosen)
-        }
+        wanted = sheet.unplayed(directions)
         problem = sheet.problem
         try:
             if wanted and self.series is not None:
                 moments = _core.moments_of_series(*self.series, run)
-                return sheet.add_plays(moments, wanted.values(), run)
+                return sheet.add_plays(moments, wanted, run)
             if wanted and self.correlations is not None:
                 deviations = np.array(facts["standard_deviations"])
                 deviations /= deviations.max()
                 covariance = self.correlations * np.outer(deviations, deviations)
                 moments = _core.moments_of_covariance(covariance, facts["n_samples"], run)
-                return sheet.add_plays(moments, wanted.values(), run)
+                return sheet.add_plays(moments, wanted, run)
         except UNCOMPUTABLE as error:
             problem = str(error)
-        for sorting, is_reversed in wanted.values():
+        for sorting, is_reversed in wanted:
             sorting.plays[is_reversed] = str(problem)
         return None
 
@@ -234,16 +232,14 @@ def pool(
     pooled = [one for one in pooled if "scale" not in one.evidence.sheet.notes] or pooled
     sheets = [member.evidence.sheet for member in pooled]
     is_fitted = _fit_learned(pooled, each, run)
-    shared = reversals(sheets, is_fitted)
-
-    def finish(member: Member) -> Any:
-        member.play([shared, reversals([member.evidence.sheet])], run)
-        return conclude(member.evidence)
-
-    audits = list(each(finish, members))
+    audits = list(each(lambda one: conclude(one.evidence, partial(one.play, run=run)), members))
     is_standardized = all(one.evidence.facts["is_standardized"] for one in pooled)
     groups = _groups(pooled)
-    judgement = Judgement(sheets, is_standardized, groups, is_fitted)
+
+    def play_all(directions: dict[str, bool]) -> None:
+        list(each(lambda one: one.play(directions, run), pooled))
+
+    judgement = judge(sheets, play_all, is_standardized, groups, is_fitted)
     has_codes = any(one.evidence.screening.missing_codes for one in pooled)
     runs = [one.evidence.results for one in pooled]
     record = SuiteRecord(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from .. import __version__, _core
+from .._data import as_data
 from .._evaluate.checks import check_nodes, check_options
 from .._evaluate.data_set import AnyGraph, DataSet
 from .._evaluate.learners import LEARNERS, Learner, as_learner, is_learner, labelled
@@ -22,7 +24,7 @@ from .._graph.parts import arrange
 from .._metrics import without_self_scores
 from .._run import CoreRun, Run
 from .baselines import baseline_results
-from .judge import Judgement, reversals
+from .judge import Judgement, judge, reversals
 from .methods import NOTEARS_MOST_NODES, Methods, notears_for
 from .records import EMPTY, FORMAT_VERSION, LEVEL, RANDOM, SEARCH, TRUE, AuditRecord, Result
 from .sampling import MOST_NODES_FOR_EXACT_BAR
@@ -110,12 +112,15 @@ def _by_lag(
     }
 
 
-def _facts(data_set: DataSet, moments: _core.Moments, sheet: Sheet, run: CoreRun) -> dict[str, Any]:
-    truth, directed = data_set.truth, sheet.directed._parts.core
-    ordered = sheet.truth._parts.core
-    interval = bounds = cev = r2 = None
+def _uncertainty(
+    data_set: DataSet, moments: _core.Moments, sheet: Sheet, is_autocorrelated: bool, run: CoreRun
+) -> dict[str, Any]:
+    directed, interval, bounds = sheet.directed._parts.core, None, None
     if "scale" not in sheet.notes:
         options = sheet.resampling(_N_RESAMPLES, data_set.seed, run)
+        if is_autocorrelated and data_set.lags is None:
+            # Whatever the graph says, such rows must be resampled in blocks.
+            moments = _core.moments_of_series(as_data(data_set.values("raw", 1))[0], 1, [], run)
         with suppress(*UNCOMPUTABLE):
             values = _core.bootstrap_varsortability(moments, directed, options, run)
             interval = (
@@ -124,6 +129,12 @@ def _facts(data_set: DataSet, moments: _core.Moments, sheet: Sheet, run: CoreRun
         with suppress(*UNCOMPUTABLE):
             if not _core.is_standardized(moments):
                 bounds = _core.varsortability_bounds(moments, directed, options, run)
+    return {"varsortability_interval": interval, "varsortability_bounds": bounds}
+
+
+def _facts(data_set: DataSet, moments: _core.Moments, sheet: Sheet, run: CoreRun) -> dict[str, Any]:
+    truth, ordered = data_set.truth, sheet.truth._parts.core
+    cev = r2 = None
     with suppress(*UNCOMPUTABLE):
         if (scale := sheet.trend("scale", False)) and scale.interval and data_set.lags is None:
             cev = SCORES["cev"].test(moments, truth, sheet.resampling(1, 0, run), run).sortability
@@ -132,8 +143,6 @@ def _facts(data_set: DataSet, moments: _core.Moments, sheet: Sheet, run: CoreRun
     with suppress(*UNCOMPUTABLE):
         r2 = _core.node_scores(moments, "r2", None, run).tolist()
     return {
-        "varsortability_interval": interval,
-        "varsortability_bounds": bounds,
         "cev_sortability": cev,
         "measure": sheet.measure,
         "n_samples": moments.n_samples,
@@ -182,12 +191,11 @@ def gather(
     sheet = Sheet(data_set, seeds[1], quiet, n_targets=n_targets)
     sheet.add_sortings(moments, bool(screening.discrete_columns), run, 0.3 * share)
     sheet.add_yardsticks(moments, run, 0.3 * share, 0.65 * share)
-    sheet.add_plays(
-        moments, sheet.unplayed(reversals([sheet])), run.core(names, 0.65 * share, share)
-    )
+    sheet.play(moments, reversals([sheet]), run.core(names, 0.65 * share, share))
     if entrants and count <= MOST_NODES_FOR_EXACT_BAR:
         sheet.make_best_games_exact(moments, reversals([sheet]), run.core(names, share, share))
     facts = _facts(data_set, moments, sheet, quiet)
+    facts |= _uncertainty(data_set, moments, sheet, bool(screening.is_autocorrelated), quiet)
 
     methods = Methods(data_set, sheet, run, share, 1 + 2 * has_notears + 4 * len(learners))
     if SEARCH not in entrants and data_set.lags is None:
@@ -219,9 +227,10 @@ def _plotted_games(judgement: Judgement) -> dict[str, list[list[int]]]:
     return edges
 
 
-def conclude(evidence: Evidence) -> AuditRecord:
+def conclude(evidence: Evidence, play: Callable[[dict[str, bool]], object]) -> AuditRecord:
+    """`play` is as for `judge`."""
     screening, facts = evidence.screening, dict(evidence.facts)
-    judgement = Judgement([evidence.sheet], facts["is_standardized"])
+    judgement = judge([evidence.sheet], play, facts["is_standardized"])
     facts["estimated_edges"] = _plotted_games(judgement) | facts["estimated_edges"]
     record = AuditRecord(
         **facts,

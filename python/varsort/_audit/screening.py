@@ -40,7 +40,7 @@ class Screening:
         if self.is_autocorrelated and not self.is_series:
             return [
                 "The rows are autocorrelated, as in a time series or in sorted data, and the graph "
-                "has no lags. Regression and the intervals here take the rows to be independent. "
+                "has no lags. The regressions here ignore the past, so their figures may mislead. "
                 "For a time series, give a lagged graph or max_lag (--max-lag)."
             ]
         if self.lacks_self_lags:

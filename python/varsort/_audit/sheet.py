@@ -347,10 +347,13 @@ class Sheet:
         for (sorting, is_reversed), play in zip(wanted, plays, strict=True):
             sorting.plays[is_reversed] = play
 
+    def play(self, moments: _core.Moments, reversals: dict[str, bool], run: CoreRun) -> None:
+        self.add_plays(moments, self.unplayed(reversals), run)
+
     def play_both_ways(self, moments: _core.Moments, run: CoreRun) -> None:
         """For when a game's direction is chosen after the data have gone."""
         for is_reversed in False, True:
-            self.add_plays(moments, self.unplayed(dict.fromkeys(GAMES, is_reversed)), run)
+            self.play(moments, dict.fromkeys(GAMES, is_reversed), run)
 
     def make_best_games_exact(
         self, moments: _core.Moments, reversals: dict[str, bool], run: CoreRun

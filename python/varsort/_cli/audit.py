@@ -138,9 +138,9 @@ def _inputs(options: argparse.Namespace) -> tuple[Any, Any, Any, list[str]]:
         options.graph, options, nodes, "truth" if options.estimate else "only"
     )
     if options.max_lag or isinstance(truth, varsort.LaggedGraph):
-        from .._data.times import require_rising_dates
+        from .._data.times import require_steady_dates
 
-        require_rising_dates(notes)
+        require_steady_dates(notes)
     return data, truth, nodes, notes
 
 

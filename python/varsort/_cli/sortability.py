@@ -38,7 +38,7 @@ def add_to(commands: Any) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from .. import _core
-    from .._data.times import require_rising_dates
+    from .._data.times import require_steady_dates
     from .._graph.lagged import LaggedGraph
     from .._run import Run
     from .._sortability import ordered_part, pair_up, sortability_by
@@ -46,7 +46,7 @@ def run(options: argparse.Namespace) -> None:
     data, nodes, notes = shared.load_all_series(options)
     graph = shared.load_graph(options.graph, options, nodes, "only")
     if isinstance(graph, LaggedGraph):
-        require_rising_dates(notes)
+        require_steady_dates(notes)
     shared.say_notes(notes)
     if isinstance(graph, LaggedGraph) or options.lags != "all":
         work = Run(**shared.run_options(options))

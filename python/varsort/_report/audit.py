@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from .._arguments import Seed, as_flag, as_seed
@@ -106,7 +107,9 @@ def audit(
     notears = None if notears is None else as_flag("notears", notears)
     check_entrants(entrants)
     with Run(n_threads, progress) as run:
-        evidence, _ = gather(
+        evidence, data_set = gather(
             X, graph, entrants, notears, (seed, seed), run, max_lag, as_n_targets(n_targets)
         )
-        return Audit(**vars(conclude(evidence)))
+        assert data_set.moments is not None
+        play = partial(evidence.sheet.play, data_set.moments, run=run.core(data_set.names, 1, 1))
+        return Audit(**vars(conclude(evidence, play)))

@@ -30,7 +30,7 @@ _LATEX = {
     "*": "{*}",
     "²": "$^2$",
     "±": r"$\pm$",
-    "–": "--",
+    "–": r"\textendash{}",
     "†": r"$^\dagger$",
     "≤": r"$\leq$",
     "≥": r"$\geq$",
@@ -67,10 +67,11 @@ def markdown_text(text: str) -> str:
 
 
 def latex_text(text: str) -> str:
-    escaped = printable(text).translate(_LATEX_TABLE)
+    # TeX would join two hyphens into a dash.
+    escaped = printable(text).translate(_LATEX_TABLE).replace("--", "-{}-").replace("--", "-{}-")
     if "'" not in escaped:
         return escaped
-    return re.sub(r"(?<!\S)'+(?=\S)", lambda quotes: "`" * len(quotes[0]), escaped)
+    return re.sub(r"(?<![^\s=(])'+(?=\S)", lambda quotes: "`" * len(quotes[0]), escaped)
 
 
 def _is_plain(char: str) -> bool:
