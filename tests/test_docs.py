@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # The README's two set-up commands are what scripts/check-packaging and .ci/run do.
 SET_UP = ("python3 -m venv", "scripts/test")
 
@@ -39,4 +39,4 @@ def test_examples_run_and_links_resolve(page, tmp_path):
 
 def test_the_api_reference_is_current():
     reference = runpy.run_path(str(ROOT / "scripts" / "api_reference.py"))["reference"]
-    assert (ROOT / "docs" / "api.md").read_text() == reference()
+    assert (ROOT / "docs" / "reference" / "api.md").read_text() == reference()

@@ -205,7 +205,7 @@ def node_scores(
     score : str
         "variance", "r2", "cev", "relatives", "conditional_variance", "precision", "kurtosis",
         "skewness", "entropy", "blanket", "neighbours", "curvature" or "learned". Each is signed so
-        that it tends to rise along the causal order; docs/sortability.md defines them.
+        that it tends to rise along the causal order; docs/reference/sortability.md defines them.
     graph : Graph or any graph input
         The true graph, for "cev" only.
     max_lag : int

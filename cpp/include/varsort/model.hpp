@@ -27,7 +27,7 @@ enum class Mechanism : std::uint8_t {
   poisson,   ///< Poisson(exp(x w))
 };
 
-/// How a node's coefficients and noise are rescaled. docs/simulation.md has the formulas.
+/// How a node's coefficients and noise are rescaled. docs/reference/simulation.md has the formulas.
 enum class Scaling : std::uint8_t {
   raw,
   harmonized,  ///< After Mooij et al. (2020).

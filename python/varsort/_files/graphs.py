@@ -169,7 +169,7 @@ def read_graph(
 ) -> Any:
     """Read a `Graph`, or a `LaggedGraph` if it has lags or self-loops.
 
-    docs/inputs.md lists the formats.
+    docs/reference/inputs.md lists the formats.
 
     The options after `convention` are needed only where an error names them.
 

@@ -60,7 +60,7 @@ def benchmark(
     Parameters
     ----------
     grid : dict, or the path of a TOML file
-        docs/sweeps.md lists its keys.
+        docs/reference/sweeps.md lists its keys.
     output : str or Path, optional
         A CSV file, to which rows are added as they finish. Rows already there are not run again.
     executor : concurrent.futures.Executor or distributed.Client, optional
