@@ -69,6 +69,12 @@ def test_the_verdict_names_the_balanced_simulator_and_the_search():
     assert "beyond 200 nodes" in large.result("order search").note
 
 
+def test_a_search_that_got_stuck_does_not_make_a_benchmark_unsolved():
+    X, graph = varsort.simulate(30, 1000, edges_per_node=4, seed=1)
+    assert varsort.compare(graph, varsort.order_search(X)).f1_cpdag < 0.5
+    assert "It can be solved" in " ".join(varsort.audit(X, graph, notears=False).verdict)
+
+
 def test_sweeps_and_the_command_line(tmp_path, capsys):
     grid = {"kind": ["er", "balanced"], "n_nodes": 10, "repetitions": 1, "learners": "order_search"}
     rows = varsort.benchmark(grid).query("kind == 'balanced'")
