@@ -1,5 +1,6 @@
 import ast
 import pickle
+import re
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -38,6 +39,22 @@ def test_a_package_imports_only_those_before_it(folder):
     }
     assert imported
     assert not imported & {*ORDER[ORDER.index(folder) + 1 :]}
+
+
+def test_the_package_uses_nothing_that_only_posix_has():
+    modules = "fcntl|resource|pwd|grp|termios|posix|pty|tty|syslog"
+    calls = "fork|killpg|setsid|getuid|mkfifo|wait|sched_getaffinity|SIGKILL|SIGSTOP|SIGHUP|SIGALRM"
+    pattern = rf"(?m)^\s*(?:import|from) (?:{modules})\b|\b(?:os|signal)\.(?:{calls})\b"
+    assert re.search(pattern, "    import fcntl")
+    assert not [one for one in PACKAGE.rglob("*.py") if re.search(pattern, one.read_text("utf-8"))]
+
+
+def test_only_the_runtime_folder_depends_on_the_platform():
+    macros = "_WIN32|__linux__|__APPLE__|__x86_64__|__aarch64__|__SSE2__|__AVX|__builtin_cpu"
+    pattern = rf"{macros}|#include <(?:sys/|unistd|windows|sched|pthread|\w*intrin|arm_)"
+    sources = (Path(__file__).parents[1] / "cpp").rglob("*.?pp")
+    folders = {one.parent.name for one in sources if re.search(pattern, one.read_text("utf-8"))}
+    assert folders == {"runtime"}
 
 
 def test_pickles_of_the_first_release_open_whole():

@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import varsort
 from varsort import Covariance, Graph, audit, read_data, read_graph, simulate
+from varsort._audit.records import FORMAT_VERSION
 
 X, TRUTH = simulate(30, 500, seed=1)
 
@@ -399,7 +400,7 @@ def test_stored_audits_open_whole(tmp_path):
     assert (report.gameability, report.best_game) == (None, None)
     for text in report.to_html(), report.to_latex(), str(report), report.details():
         assert "Verdict" in text
-    for later in map(stored.with_name, ["audit_v2.json", "audit_v3.json"]):
+    for later in (stored.with_name(f"audit_v{n}.json") for n in range(2, FORMAT_VERSION + 1)):
         assert varsort.read_audit(later).to_dict() == json.loads(later.read_text())
     (tmp_path / "new.json").write_text('{"format_version": 4}')
     with pytest.raises(ValueError, match="format_version 1 to 3, got 4"):

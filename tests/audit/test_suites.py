@@ -13,7 +13,9 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import varsort
+from sweep_support import posix_only
 from varsort import audit, audit_suite, simulate
+from varsort._audit.records import FORMAT_VERSION
 from varsort._cli import main
 
 PAIRS = [simulate(25, 300, seed=seed) for seed in range(6)]
@@ -130,7 +132,7 @@ def test_a_bad_data_set_does_not_lose_the_rest():
 def test_a_crash_or_a_failure_of_a_learner_is_counted():
     def crashes(X):
         if len(X) == 100:
-            os.kill(os.getpid(), signal.SIGKILL)
+            os._exit(1)
         if len(X) == 200:
             raise RuntimeError("out of luck")
         return varsort.sortnregress(X)
@@ -274,10 +276,12 @@ def test_it_prints_and_saves_as_an_audit_does(tmp_path):
     assert isinstance(opened.audits[0], varsort.Audit)
     assert "<b>" not in report.to_html()
     assert r"\& \$two\_" in report.to_latex(details=True)
-    stored = Path(__file__).parents[1] / "stored" / "suite_v2.json"
-    assert varsort.read_audit(stored).to_dict() == json.loads(stored.read_text())
+    for version in range(2, FORMAT_VERSION + 1):
+        stored = Path(__file__).parents[1] / "stored" / f"suite_v{version}.json"
+        assert varsort.read_audit(stored).to_dict() == json.loads(stored.read_text())
 
 
+@posix_only
 def test_progress_and_ctrl_c(ctrl_c):
     seen = []
     quick(PAIRS, progress=seen.append)

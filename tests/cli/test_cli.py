@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import varsort
+from sweep_support import posix_only
 from varsort._cli import main
 
 
@@ -81,6 +82,7 @@ def test_bad_input_gives_one_line_and_no_file(cli, capsys, command, words):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@posix_only
 def test_ctrl_c_leaves_no_half_written_file(ctrl_c, stop):
     command = [
         sys.executable,

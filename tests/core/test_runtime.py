@@ -13,6 +13,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import varsort
+from sweep_support import posix_only
 
 
 @cache
@@ -110,6 +111,7 @@ def run_python(code, **environment):
     )
 
 
+@posix_only
 def test_threads_work_after_fork():
     code = """if True:
         import os, varsort

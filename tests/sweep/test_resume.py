@@ -1,5 +1,4 @@
 import errno
-import fcntl
 import os
 import shutil
 import subprocess
@@ -18,6 +17,7 @@ from sweep_support import (
     SMALL,
     TESTS,
     assert_same_rows,
+    posix_only,
 )
 from varsort import benchmark, read_results
 from varsort._evaluate.learners import as_learner
@@ -181,6 +181,7 @@ def test_doubled_lines_and_headers_count_once(tmp_path):
 
 
 @pytest.mark.parametrize("edit", ["sed -i 2d r.csv", "rm r.csv", "truncate -s -9 r.csv"])
+@posix_only
 def test_no_row_is_lost_to_an_edit_while_the_sweep_runs(tmp_path, edit):
     def meddle(done):
         if done > 0.2 and not edits:
@@ -193,6 +194,7 @@ def test_no_row_is_lost_to_an_edit_while_the_sweep_runs(tmp_path, edit):
     assert_same_rows(results, benchmark(SMALL))
 
 
+@posix_only
 @pytest.mark.parametrize("refusal", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
 def test_a_file_system_without_flock_still_keeps_two_sweeps_apart(tmp_path, monkeypatch, refusal):
     def refuse(*_):
@@ -202,7 +204,7 @@ def test_a_file_system_without_flock_still_keeps_two_sweeps_apart(tmp_path, monk
         with ThreadPoolExecutor(1) as other, pytest.raises(ValueError, match="another benchmark"):
             other.submit(benchmark, SMALL, output=path).result()
 
-    monkeypatch.setattr(fcntl, "flock", refuse)
+    monkeypatch.setattr("fcntl.flock", refuse)
     path = tmp_path / "r.csv"
     assert len(benchmark(SMALL | {"repetitions": 1}, output=path, progress=intrude)) == 8
     assert list(tmp_path.iterdir()) == [path]
