@@ -1,4 +1,4 @@
-"""Write docs/reference/api.md from the docstrings: python scripts/api_reference.py > docs/reference/api.md"""
+"""Run as: python scripts/api_reference.py > docs/reference/api.md"""
 
 import inspect
 import re

@@ -1,42 +1,47 @@
-"""Runs the examples of each page, in order, in a folder of its own."""
-
-import os
 import re
-import runpy
-import shlex
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-# The README's two set-up commands are what scripts/check-packaging and .ci/run do.
-SET_UP = ("python3 -m venv", "scripts/test")
+from scripts.api_reference import reference
+from scripts.doc_examples import BLOCK, PAGES, ROOT, with_output
+
+GUIDES = ["auditing", "method", "balanced", "series", "large", "embedding"]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run_and_links_resolve(page, tmp_path):
-    text, program = page.read_text(), []
-    for language, name, code in re.findall(r"(?ms)^```(\w+) ?(\S*)\n(.*?)^```", text):
-        if name:
-            (tmp_path / name).write_text(code)
-        elif language == "python":
-            program.append(code)
-        elif language == "sh" and not code.startswith(SET_UP):
-            script = f'varsort() {{ {shlex.quote(sys.executable)} -m varsort "$@"; }}\n{code}'
-            program.append(f"__import__('subprocess').run(['bash', '-ec', {script!r}], check=True)")
-        else:
-            assert language in ("text", "cmake") or code.startswith(SET_UP)
-    environment = os.environ | {"MPLBACKEND": "agg"}
-    subprocess.run(
-        [sys.executable, "-c", "\n".join(program)], cwd=tmp_path, env=environment, check=True
-    )
-    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (page.parent / target).exists(), target
+def read(page):
+    return page.read_text("utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_examples_print_what_the_page_shows(page, tmp_path):
+    assert with_output(read(page), tmp_path) == read(page), "run scripts/doc_examples.py"
+
+
+def test_stale_output_is_noticed(tmp_path):
+    page = "```python\nprint(1); print(2)\n```\n\n```text output\n{}\n```\n"
+    assert with_output(page.format("3"), tmp_path) == page.format("1\n2")
+    assert with_output(page.format("3\n..."), tmp_path) == page.format("1\n...")
+
+
+@pytest.mark.parametrize("guide", GUIDES)
+def test_a_guide_starts_with_an_example_and_its_output(guide):
+    opening = read(ROOT / "docs" / f"{guide}.md").split("\n## ")[0]
+    assert "```text output" in opening
+
+
+def test_links_lead_to_their_page_and_heading():
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", read(page)):
+            target = page.parent / path if path else page
+            assert target.exists(), (page, path)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", BLOCK.sub("", read(target)))
+                anchors = [
+                    re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings
+                ]
+                assert anchor in anchors, (page, path, anchor)
 
 
 def test_the_api_reference_is_current():
-    reference = runpy.run_path(str(ROOT / "scripts" / "api_reference.py"))["reference"]
-    assert (ROOT / "docs" / "reference" / "api.md").read_text() == reference()
+    assert read(ROOT / "docs" / "reference" / "api.md") == reference()

@@ -121,9 +121,10 @@ def read_data(
     decimal: str | None = None,
     key: str | None = None,
 ) -> Any:
-    """Read a table of data, or Tetrad's covariance file. docs/reference/inputs.md lists the formats.
+    """Read a table of data, or Tetrad's covariance file.
 
-    The options are needed only where an error names them.
+    docs/reference/inputs.md lists the formats. The options are needed only where an error names
+    them.
 
     Parameters
     ----------
