@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from .._audit.records import LEAST_GAIN
 from .._data import standardize
 from .._evaluate.scores import GAMES
 from .._report.suite import SuiteAudit, audit_suite
@@ -28,6 +29,11 @@ HEADERS = [
     "Simulator", "Best game", "The author can mend", "Gameability", "95% interval",
     "F1: random order", "best game", "true order", "NOTEARS", "order search",
 ]  # fmt: skip
+_VERDICTS = {
+    True: ("gameable", "#D55E00"),
+    None: ("cannot tell", "#999999"),
+    False: ("not gameable", "#0072B2"),
+}
 
 
 def draw_pair(seed: int, is_standardized: bool = False, **options: Any) -> tuple[Any, Any]:
@@ -67,14 +73,16 @@ def simulators(study: Study) -> list[TextTable]:
 
     def draw(canvas: Any) -> None:
         axes = canvas.subplots()
-        bars = axes.barh(
-            list(suites), [suite.gameability or 0 for suite in suites.values()], color="#0072B2"
-        )
-        axes.bar_label(bars, fmt="%.2f", padding=3)
+        for row, suite in enumerate(suites.values()):
+            gain, (label, colour) = suite.gameability or 0, _VERDICTS[suite.gameable]
+            axes.bar_label(axes.barh(row, gain, color=colour, label=label), fmt="%.2f", padding=3)
+        axes.axvline(LEAST_GAIN, color="black", linestyle=":", label="least gain that counts")
+        handles, labels = axes.get_legend_handles_labels()
+        legend = dict(zip(labels, handles, strict=True))
+        axes.legend(legend.values(), legend.keys(), loc="lower right")
+        axes.set_yticks(range(len(suites)), list(suites))
         axes.set(
-            xlim=(0, 1.08),
-            xlabel="gameability: the best game's share of the way from a random order to the true "
-            "one",
+            xlim=(0, 1.08), xlabel="How far sorting gets: 0 is a random order, and 1 the true one"
         )
         axes.invert_yaxis()
 
