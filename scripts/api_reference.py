@@ -35,7 +35,9 @@ def signature(name, function):
 
 def prose(documented):
     """A NumPy-style docstring as Markdown."""
-    text = inspect.cleandoc(documented.__doc__ or "").replace("``", "`")
+    text = inspect.cleandoc("" if documented is None else documented.__doc__ or "").replace(
+        "``", "`"
+    )
     text = re.sub(r"(?m)^(\w+)\n-+\n", r"**\1**\n\n", text)
     text = re.sub(r"(?m)^([\w, ]+) : (.*)$", r"- `\1`: \2.", text)
     return re.sub(r"(?m)^(?!- |\*\*)(\S.*)\n(?=    )", r"- \1:\n", text).replace("\n    ", "\n  ")

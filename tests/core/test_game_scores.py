@@ -84,6 +84,7 @@ def test_kurtosis_sorts_iscm_with_exponential_noise_as_measured_elsewhere():
     assert np.mean(values) == pytest.approx(0.93, abs=0.03)
 
 
+@pytest.mark.filterwarnings("ignore:'C' was deprecated")
 def test_the_fit_of_weights_equals_scikit_learns():
     X, graph = simulate(100, 500, seed=0)
     rows = _core.rank_differences(_core.feature_ranks(moments(X), RUN), graph._parts.core)

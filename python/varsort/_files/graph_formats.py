@@ -158,7 +158,10 @@ def read_dot(text: Text, nodes: Names | None) -> Graph:
 def read_mtx(text: Text) -> Any:
     from scipy.io import mmread
 
-    return mmread(io.BytesIO(text.content))
+    with warnings.catch_warnings():
+        # It announces another sparse type, and either will do.
+        warnings.simplefilter("ignore", DeprecationWarning)
+        return mmread(io.BytesIO(text.content))
 
 
 READERS = {"graphml": read_graphml, "gml": read_gml, "json": read_json, "dot": read_dot}

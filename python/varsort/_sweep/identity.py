@@ -41,6 +41,8 @@ _BOOKKEEPING = {
     "__module__",
     "__slotnames__",
     "__firstlineno__",
+    "__annotate_func__",
+    "__annotations_cache__",
 }
 
 
