@@ -451,3 +451,17 @@ def test_the_verdict_gives_no_false_comfort():
     report = audit(varsort.standardize(data), truth, learners={"many": crowded}, notears=False)
     assert says(report, "many beats the best game")
     assert says(report, "against the empty graph's 200")
+
+
+def test_methods_of_several_kinds_all_show_their_standardized_figures():
+    X, graph = varsort.simulate(20, 500, seed=0)
+    learners = {
+        "dag": "sortnregress",
+        "class": lambda X: varsort.cpdag(varsort.order_search(X)),
+        "ranking": lambda X: abs(np.corrcoef(X.T)),
+    }
+    report = varsort.audit(X, graph, learners=learners, notears=False)
+    lines = str(report).splitlines()
+    below = lines[1 + next(row for row, line in enumerate(lines) if line.startswith("dag  "))]
+    assert below.split()[2:4] == ["standardized)", f"{report.result('dag', 'standardized').f1:.2f}"]
+    assert max(map(len, lines)) <= 80

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from .._audit.judge import could_matter
-from .._audit.methods import JUDGES
 from .._audit.records import (
     DISTANCES,
     EMPTY,
@@ -155,23 +154,22 @@ def _brief_results(audit: Record) -> TextTable:
     judges = _judges(audit)
     has_classes = any(one.name == "f1_cpdag" for one in judges)
     distance = METRICS[DISTANCES["f1_cpdag" if has_classes else audit.judged_by]]
-    # One more metric fits a terminal only without the standardized columns.
+    # One more metric fits a terminal only if the standardized figures get rows of their own.
     has_room = len(judges) == 1
     columns = [(metric, "raw") for metric in [*judges, distance]]
     if has_room and any(one.sid is not None for one in audit.results):
         columns.append((METRICS["sid"], "raw"))
-    if not audit.is_standardized:
-        # A series' own methods have lags, and only the others are judged by their summary.
-        direct = [one for one in judges if one.name != "summary_f1"] or judges
-        widest = max(direct, key=lambda metric: JUDGES.index(metric.name))
-        columns += [
-            (metric, "standardized") for metric in ([judges[0], distance] if has_room else [widest])
-        ]
+    if has_room and not audit.is_standardized:
+        columns += [(metric, "standardized") for metric in (judges[0], distance)]
     results = {(one.method, one.data): one for one in audit.results}
-    rows = [
-        [method, *(_cell(results.get((method, data)), metric) for metric, data in columns)]
-        for method in brief_methods(audit)
-    ]
+    rows = []
+    for method in brief_methods(audit):
+        cells = [_cell(results.get((method, data)), metric) for metric, data in columns]
+        rows.append([method, *cells])
+        other = results.get((method, "standardized"))
+        if not has_room and other and not audit.is_standardized:
+            below = [_cell(other, metric) for metric, _ in columns]
+            rows += [["(the same, standardized)", *below]] if below != cells else []
     titles = [
         ("" if data == "raw" else "Std. ") + _short_title(metric.name) for metric, data in columns
     ]
