@@ -125,13 +125,20 @@ def test_cev_counts_the_lagged_parents():
         assert varsort.cev_sortability(X, graph, lags=lags) == expected
 
 
+def test_a_series_shorter_than_its_lags_adds_no_row_to_the_regression():
+    X, _ = simulate_series(5, 300, max_lag=2, edges_per_node=1, seed=0)
+    options = {"max_lag": 2, "order": list(range(5))}
+    expected = sortnregress([X[:100], X[103:]], **options).to_numpy()
+    found = sortnregress([X[:1], X[:100], X[100:102], X[102:103], X[103:], X[:2]], **options)
+    np.testing.assert_allclose(found.to_numpy(), expected, rtol=1e-8)
+
+
 def test_few_steps_are_screened_and_too_few_refused():
     X, _ = simulate_series(30, 60, max_lag=2, seed=0)
     assert sortnregress(X, max_lag=2, full_output=True)[1]["screened"]
     for given, words in (
-        (X[:2], "has 2 steps, which is too few for max_lag=2"),
+        (X[:2], "too few steps for max_lag=2"),
         (X[:4], "too few steps"),
-        ([X, X[:1]], "series 1 has 1 steps"),
         ([X, X[:, :5]], "series 1 has 5 columns, but series 0 has 30"),
         (
             np.c_[X[1:, :3], X[:-1, 0]],

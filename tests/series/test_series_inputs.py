@@ -29,7 +29,9 @@ def test_rows_that_are_no_steps_are_refused(data, words):
         sortnregress(data, max_lag=2)
 
 
-@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%y", "%Y-%m-%dT%H:%M:%SZ"])
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%y", "%Y-%m-%dT%H:%M:%SZ", "%d-%b-%Y", "%B %d, %Y"]
+)
 def test_the_dates_in_a_file_must_rise(form, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     varsort.write_graph(LaggedGraph(TRUTH, FRAME.columns), "g.csv")
@@ -37,36 +39,84 @@ def test_the_dates_in_a_file_must_rise(form, tmp_path, monkeypatch, capsys):
     assert varsort.shd(EXPECTED, sortnregress(varsort.read_data("x.csv"), max_lag=2)) == 0
     assert main(["sortability", "x.csv", "g.csv", "--series", "x.csv", "--lags", "instant"]) == 0
     FRAME[::-1].to_csv("x.csv", date_format=form)
-    with pytest.raises(ValueError, match="dates"):
+    with pytest.raises(ValueError, match=r"does not rise .* row 1"):
         sortnregress(varsort.read_data("x.csv"), max_lag=2)
     for command in "audit x.csv g.csv", "learn dynotears x.csv", "sortability x.csv g.csv":
         assert main(command.split()) != 0
-        assert "dates of the series do not rise" in capsys.readouterr().err
+        assert "does not rise" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("frequency", ["D", "B", "MS", "QS", "W", "15min"])
-@pytest.mark.parametrize("form", [None, "%Y-%m-%d %H:%M", "%d.%m.%Y %H:%M"])
-def test_a_series_with_many_gaps_is_refused(frequency, form, tmp_path):
+@pytest.mark.parametrize(
+    ("frequency", "form"),
+    [
+        *((frequency, None) for frequency in ["D", "B", "MS", "QS", "W", "15min"]),
+        *(("D", form) for form in ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%d-%b-%Y", "%Y%m%d"]),
+        *(("MS", form) for form in ["%b %Y", "%m/%Y", "%YM%m", "%Y-%m", "%d/%m/%Y", "%Y%m"]),
+        ("B", "%d.%m.%Y"),
+        ("15min", "%d.%m.%Y %H:%M"),
+    ],
+)
+def test_no_lag_reaches_across_a_gap(frequency, form, tmp_path):
     def learn(frame):
         if form:
             frame.to_csv(tmp_path / "x.csv", date_format=form)
-        return sortnregress(varsort.read_data(tmp_path / "x.csv") if form else frame, max_lag=2)
+            frame = varsort.read_data(tmp_path / "x.csv", index_col="date")
+        return sortnregress(frame, max_lag=2, order=list("abcde")).to_numpy()
 
-    dates = pd.date_range("1950", periods=520, freq=frequency, name="date")
-    rng = np.random.default_rng(0)
-    with_holidays = dates[np.sort(rng.choice(416, 400, replace=False))]
-    assert varsort.shd(EXPECTED, learn(FRAME.set_axis(with_holidays))) == 0
+    frame = FRAME.set_axis(pd.date_range("1950", periods=400, freq=frequency, name="date"))
+    rows = np.flatnonzero(np.random.default_rng(0).random(400) > 0.15)
+    parts = np.split(X[rows], 1 + np.flatnonzero(np.diff(rows) > 1))
+    for given, expected in (frame, X), (frame.iloc[rows], parts):
+        graph = sortnregress(expected, max_lag=2, order=list(range(5)))
+        np.testing.assert_allclose(learn(given), graph.to_numpy(), rtol=1e-8)
+    with pytest.raises(ValueError, match="does not rise"):
+        learn(frame[::-1])
+
+
+def test_every_kind_of_index_gives_the_steps(tmp_path):
+    hours = FRAME.set_axis(pd.date_range("2020-10-20", periods=400, freq="h", tz="Europe/Berlin"))
+    hours.to_csv(tmp_path / "x.csv")
+    hours.to_parquet(tmp_path / "x.parquet")
+    for frame in (
+        hours,
+        varsort.read_data(tmp_path / "x.csv"),
+        varsort.read_data(tmp_path / "x.parquet"),
+        pd.read_csv(tmp_path / "x.csv", index_col=0),
+        FRAME.tz_localize("Europe/Berlin"),
+        FRAME.to_period(),
+        FRAME.set_axis(np.arange(400) / 10),
+    ):
+        assert varsort.shd(EXPECTED, sortnregress(frame, max_lag=2)) == 0
+        with pytest.raises(ValueError, match="does not rise"):
+            sortnregress(frame[::-1], max_lag=2)
     with pytest.raises(ValueError, match="unevenly"):
-        learn(FRAME.set_axis(dates[np.sort(rng.choice(520, 400, replace=False))]))
+        sortnregress(
+            FRAME.set_axis(np.random.default_rng(0).exponential(size=400).cumsum()), max_lag=2
+        )
 
 
-def test_rows_that_were_dropped_from_a_series_are_noticed():
-    frame = FRAME.reset_index(drop=True)
-    assert sortnregress(frame[::2], max_lag=1).n_edges
-    assert sortnregress(FRAME.tz_localize("Asia/Tokyo"), max_lag=2) == EXPECTED
-    assert sortnregress(FRAME.to_period(), max_lag=2) == EXPECTED
-    with pytest.raises(ValueError, match="unevenly"):
-        sortnregress(frame[frame.a > -0.5], max_lag=2)
+def test_the_parts_of_a_long_table_are_series():
+    long = pd.concat({"x": FRAME[:200], "y": FRAME[200:]}, names=["id"])
+    expected = sortnregress([FRAME[:200], FRAME[200:]], max_lag=2)
+    for table in long, long.droplevel("date"):
+        assert sortnregress([part for _, part in table.groupby(level="id")], max_lag=2) == expected
+
+
+def test_audits_sweeps_and_standardizing_keep_the_gaps():
+    gappy, truth = FRAME.drop(FRAME.index[5::7]), LaggedGraph(TRUTH, FRAME.columns)
+    expected = varsort.shd(truth, sortnregress(gappy, max_lag=2))
+    assert expected != varsort.shd(truth, sortnregress(gappy.reset_index(drop=True), max_lag=2))
+    for given in gappy, [gappy]:
+        report = varsort.audit(given, truth, notears=False, learners={"ours": "sortnregress"})
+        assert report.result("ours").shd == expected
+        assert "gaps (57)" in str(report.verdict)
+        grid = {"datasets": [(given, truth)], "learners": "sortnregress", "data": "raw"}
+        assert list(varsort.benchmark(grid).shd) == [expected]
+    one, other = (
+        sortnregress(x, max_lag=2, order=list("abcde"))
+        for x in (gappy, varsort.standardize([gappy]))
+    )
+    assert varsort.shd(one, other) == 0
 
 
 def test_a_lag_is_never_taken_for_a_weight():

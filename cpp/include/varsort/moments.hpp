@@ -33,8 +33,8 @@ class Moments {
                                  const Context& context = {});
 
   /// From a time series with a row for each step, or from several of one system, which stand one
-  /// below the other and have these `lengths`. The lagged columns are read in place. Throws if a
-  /// series has no more than max_lag steps. Functions that know nothing of lags see just the rows.
+  /// below the other and have these `lengths`. The lagged columns are read in place. Throws unless
+  /// 3 steps have all their lags. Functions that know nothing of lags see just the rows.
   static Moments of_series(MatrixView data, Index max_lag, std::vector<Index> lengths = {},
                            const Context& context = {});
 

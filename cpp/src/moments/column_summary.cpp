@@ -187,8 +187,14 @@ StandardizedData::StandardizedData(MatrixView data, const ColumnSummary& summary
 StandardizedData StandardizedData::lagged(Index n_lags, const std::vector<Index>& lengths) const {
   StandardizedData view = *this;
   view.max_lag = n_lags;
-  for (const Index length : lengths)
-    view.ends.push_back((view.ends.empty() ? 0 : view.ends.back()) + length - n_lags);
+  Index n_kept = 0, n_skipped = 0;
+  for (const Index length : lengths) {
+    n_skipped += std::min(length, n_lags);
+    if (length <= n_lags) continue;
+    n_kept += length - n_lags;
+    view.ends.push_back(n_kept);
+    view.skipped.push_back(n_skipped);
+  }
   for (Index lag = 1; lag <= n_lags; ++lag) {
     view.shifts.insert(view.shifts.end(), shifts.begin(), shifts.end());
     view.factors.insert(view.factors.end(), factors.begin(), factors.end());
@@ -205,7 +211,7 @@ void StandardizedData::copy_block(Index row, Index n_rows, Index col, Index n_co
   for (Index top = row; top < row + n_rows; top = ends[series++]) {
     const Index height = std::min(row + n_rows, ends[series]) - top;
     for (Index left = col; left < col + n_cols; left += d - left % d) {
-      copy_plain(top + (series + 1) * max_lag - left / d, height, left,
+      copy_plain(top + skipped[series] - left / d, height, left,
                  std::min(col + n_cols - left, d - left % d),
                  out + (top - row) * out_row_stride + (left - col) * out_col_stride, out_row_stride,
                  out_col_stride);

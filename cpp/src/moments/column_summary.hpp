@@ -33,9 +33,10 @@ struct StandardizedData {
 
   MatrixView values;
   std::vector<double> shifts, factors;
-  // For a lagged view: its lags, and the row at which each series ends in it.
+  // For a lagged view: its lags, and for each series that is longer than those, the row at which
+  // it ends in the view and how many rows of `values` the view has skipped by then.
   Index max_lag = 0;
-  std::vector<Index> ends;
+  std::vector<Index> ends, skipped;
 
  private:
   // `row` is one of `values`, and the columns lie within one lag.

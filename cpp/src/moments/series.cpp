@@ -19,13 +19,10 @@ constexpr Index kRows = 64, kCols = 256;
 void check_lengths(const std::vector<Index>& lengths, Index n_rows, Index max_lag) {
   require_at_least("max_lag", max_lag, 1);
   Index n_steps = 0, n_usable = 0;
-  for (std::size_t i = 0; i < lengths.size(); ++i) {
-    if (lengths[i] <= max_lag) {
-      fail(lengths.size() > 1 ? concatenate("series ", i) : "the series", " has ", lengths[i],
-           " steps, which is too few for max_lag=", max_lag);
-    }
-    n_steps += lengths[i];
-    n_usable += lengths[i] - max_lag;
+  for (const Index length : lengths) {
+    require_at_least("the length of a series", length, 0);
+    n_steps += length;
+    n_usable += std::max<Index>(length - max_lag, 0);
   }
   if (n_steps != n_rows) fail("the lengths sum to ", n_steps, ", but there are ", n_rows, " rows");
   if (n_usable < 3) {

@@ -57,7 +57,7 @@ class Member:
         with suppress(*UNCOMPUTABLE):
             if evidence.sheet.true is not None and lags is not None:
                 values = as_data(data_set.values("raw", 1))[0]
-                member.series = values, lags.max_lag, lags.lengths or []
+                member.series = values, lags.max_lag, lags.stretches or []
             elif evidence.sheet.true is not None and _is_better_played_now(moments):
                 evidence.sheet.play_both_ways(moments, run)
             elif evidence.sheet.true is not None:

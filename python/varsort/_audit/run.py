@@ -209,6 +209,11 @@ def gather(
             methods.add_estimate(name, estimates[name])
     facts["estimated_edges"] = {name: edge_pairs(found) for name, found in methods.graphs.items()}
     notes = list(getattr(X, "attrs", {}).get("notes", ()))
+    lags = data_set.lags
+    if lags and (n_gaps := len(lags.stretches or [0]) - len(lags.lengths or [0])):
+        notes.append(
+            f"The times show gaps ({n_gaps:,}), and the games' lags do not reach across them."
+        )
     return Evidence(sheet, screening, methods.results, list(entrants), notes, facts), data_set
 
 

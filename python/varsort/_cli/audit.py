@@ -137,10 +137,6 @@ def _inputs(options: argparse.Namespace) -> tuple[Any, Any, Any, list[str]]:
     truth = shared.load_graph(
         options.graph, options, nodes, "truth" if options.estimate else "only"
     )
-    if options.max_lag or isinstance(truth, varsort.LaggedGraph):
-        from .._data.times import require_steady_dates
-
-        require_steady_dates(notes)
     return data, truth, nodes, notes
 
 

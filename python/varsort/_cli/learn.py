@@ -135,7 +135,6 @@ def _learn(options: argparse.Namespace, settings: dict[str, Any], data: Any, nod
 
 
 def run(options: argparse.Namespace) -> None:
-    from .._data.times import require_steady_dates
     from .._files.edge_lists import write_edges
     from .._files.graphs import graph_format
     from .._files.lagged_lists import write_lagged_edges
@@ -152,8 +151,6 @@ def run(options: argparse.Namespace) -> None:
             format = graph_format(options.output, options.format, options.convention)
             draft = outputs.enter_context(replacing(options.output))
         data, nodes, notes = shared.load_all_series(options)
-        if settings.get("max_lag") or options.method == "dynotears":
-            require_steady_dates(notes)
         shared.say_notes(notes)
         for name, path in files.items():
             settings[name] = varsort.read_graph(path, nodes=nodes)

@@ -38,15 +38,12 @@ def add_to(commands: Any) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from .. import _core
-    from .._data.times import require_steady_dates
     from .._graph.lagged import LaggedGraph
     from .._run import Run
     from .._sortability import ordered_part, pair_up, sortability_by
 
     data, nodes, notes = shared.load_all_series(options)
     graph = shared.load_graph(options.graph, options, nodes, "only")
-    if isinstance(graph, LaggedGraph):
-        require_steady_dates(notes)
     shared.say_notes(notes)
     if isinstance(graph, LaggedGraph) or options.lags != "all":
         work = Run(**shared.run_options(options))

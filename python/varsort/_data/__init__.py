@@ -128,18 +128,27 @@ def as_moments(X: Any, run: Run) -> tuple[_core.Moments, Names | None]:
     return _core.moments_of_data(values, run.core(names, 0, 0)), names
 
 
+def _with_index_of(given: Any, values: Any) -> Any:
+    """A frame's index shows where its gaps are."""
+    if not comes_from(given, "pandas"):
+        return values
+    names = column_names("X", values)
+    return type(given)(np.asarray(values), given.index, names and list(names))
+
+
 def standardize(X: Any, *, n_threads: int | None = None, progress: Progress = False) -> Any:
     """Return a float64 copy of ``X`` whose columns have mean 0 and variance 1 (divisor n).
 
     An array gives an array, a table gives a table with the same labels, and a `Covariance`
     gives the `Covariance` of the correlations. A constant column is an error. A list of time series
-    is standardized together, and gives a list of arrays.
+    is standardized together, and gives a list.
     """
     if isinstance(X, (list, tuple)) and are_several(X):
         from .series import stack, unstack
 
-        stacked, lengths = stack(X)
-        return unstack(standardize(stacked, n_threads=n_threads, progress=progress), lengths)
+        stacked, lengths, _ = stack(X)
+        parts = unstack(standardize(stacked, n_threads=n_threads, progress=progress), lengths)
+        return list(map(_with_index_of, X, parts))
     with Run(n_threads, progress) as run:
         if isinstance(X, Covariance):
             X._moments.standardized(run.core(X.names))  # Refuses a constant variable.

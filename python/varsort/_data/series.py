@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,24 +12,33 @@ from .._graph.named import with_names
 from .._graph.names import Names, positions_of
 from .._run import Run
 from . import Covariance, SharedMoments, are_several, as_data
-from .times import require_steps
+from .times import stretches_of
 
 
-def stack(X: Any) -> tuple[Any, list[int] | None]:
-    """Several series become one array, with their lengths. One series stays as it is."""
+class Stacked(NamedTuple):
+    X: Any
+    #: Of the series that were given. None if there was one.
+    lengths: list[int] | None
+    #: Of their parts between gaps, which no lag reaches across. None if there is one.
+    stretches: list[int] | None
+
+
+def stack(X: Any) -> Stacked:
+    """Several series become one array. One series stays as it is."""
     if not are_several(X):
         # A plain array has no labels to check, and is converted only once, by the caller.
-        if type(X) is not np.ndarray and not isinstance(X, (Covariance, SharedMoments)):
-            require_steps(X, *as_data(X))
-        return X, None
+        if type(X) is np.ndarray or isinstance(X, (Covariance, SharedMoments)):
+            return Stacked(X, None, None)
+        stretches = stretches_of(X, *as_data(X), "X")
+        return Stacked(X, None, stretches if len(stretches) > 1 else None)
     parts = list(map(as_data, X))
-    (first, names), arrays = parts[0], []
+    (first, names), arrays, stretches = parts[0], [], []
     for number, (values, own) in enumerate(parts):
         if values.shape[1] != first.shape[1]:
             raise ValueError(
                 f"series {number} has {values.shape[1]} columns, but series 0 has {first.shape[1]}"
             )
-        require_steps(X[number], values, own)
+        stretches += stretches_of(X[number], values, own, f"series {number}")
         if not np.isfinite(values).all():
             row, column = np.argwhere(~np.isfinite(values))[0].tolist()
             name = own[column] if own else column
@@ -41,7 +50,8 @@ def stack(X: Any) -> tuple[Any, list[int] | None]:
         if own and names and own != names:
             values = values[:, positions_of(names, own, "series 0", f"series {number}")]
         arrays.append(values)
-    return with_names(np.concatenate(arrays), (None, names)), list(map(len, arrays))
+    stacked = with_names(np.concatenate(arrays), (None, names))
+    return Stacked(stacked, list(map(len, arrays)), stretches)
 
 
 def unstack(X: Any, lengths: list[int] | None) -> Any:
@@ -57,6 +67,6 @@ def series_moments(X: Any, max_lag: Any, run: Run) -> tuple[_core.Moments, Names
         return X
     if isinstance(X, (Covariance, SharedMoments)):
         raise TypeError("lags need the time series itself, and not only its covariance")
-    X, lengths = stack(X)
+    X, _, stretches = stack(X)
     values, names = as_data(X)
-    return _core.moments_of_series(values, max_lag, lengths or [], run.core(names, 0, 0)), names
+    return _core.moments_of_series(values, max_lag, stretches or [], run.core(names, 0, 0)), names

@@ -1,12 +1,9 @@
-"""Whether the rows of a table can be the steps of one time series."""
+"""What a table's row labels say about its steps: whether they are in order, and where gaps lie."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from datetime import datetime
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,99 +12,92 @@ from numpy.typing import NDArray
 from .._graph.frames import comes_from
 from .._graph.names import Names, loosely
 
-_DISORDER = "The dates do not rise from row to row."
-_UNEVEN = "The dates are unevenly spaced."
-_MOST_ODD_STEPS = 0.1
-_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}([-/.]\d{1,4})?([ T][\d:.]+Z?)?")
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    rf"\d{{1,4}}([-/.]\d{{1,2}}[-/.]\d+|[-/ ]{_MONTH}\b|[-/]\d\d?$|[-/]\d{{4}}$|-?[qm]\d\d?$).*"
+    rf"|{_MONTH}[-. ]+\d.*",
+    re.IGNORECASE,
+)
 _TIME_TITLE = re.compile(r"t|time(stamp|step)?|step|date|year|month|week|day|(time|date)[ _.].*")
-_SPLIT = "sort them by time, or give several series as a list"
-_FILL = "so a lag has no one length; fill the gaps, or give each stretch as a series of its own"
+# Months differ in length, and clocks jitter.
+_LONGEST_STEP = 1.5
+_MOST_SHORT_STEPS = 0.1
+_AS_IS = "or if each row is one step, leave out the dates, as with X.reset_index(drop=True)"
 
 
-def _do_rise(steps: Iterable[Any]) -> bool:
-    return all(earlier < later for earlier, later in pairwise(steps))
+def are_times(title: Any, labels: list[Any]) -> bool:
+    """Whether a file's column of row labels should stay with the data, for a series' sake."""
+    is_titled = bool(_TIME_TITLE.fullmatch(loosely(title)))
+    return is_titled or all(_DATE.fullmatch(str(label).strip()) for label in labels)
 
 
-def _is_uneven(times: NDArray[Any]) -> bool:
-    """Months differ in length and markets skip weekends and holidays, and none of that counts."""
-    if len(times) < 3:
-        return False
-    steps = np.diff(times).astype(float)
-    if times.dtype.kind == "M":
-        days = times.astype("datetime64[D]")
-        if np.is_busday(days).all() and np.median(np.diff(days).astype(float)) == 1:
-            steps = np.busday_count(days[:-1], days[1:]).astype(float)
-    usual = np.median(steps)
-    return bool(np.mean((steps > 1.5 * usual) | (steps < usual / 1.5)) > _MOST_ODD_STEPS)
+def _readings_of_text(labels: Any) -> list[Any]:
+    import pandas as pd
 
-
-def _as_date(year: int, month: int, day: int = 1, *clock: int) -> datetime:
-    if year < 100:
-        year += 2000 if year < 69 else 1900
-    hour, minute, second = [*clock, 0, 0, 0][:3]
-    return datetime(year, month, day, hour, minute, second)
-
-
-def _are_uneven_dates(fields: list[list[int]]) -> bool:
-    """Each row runs from the year down. Fractions of a second are not judged."""
-    if any(len(row) > 6 and row[6] for row in fields):
-        return False
-    return _is_uneven(np.array([_as_date(*row) for row in fields], "datetime64[s]"))
-
-
-def date_notes(cells: Sequence[Any]) -> list[str]:
-    """A note if these are dates, and no steps of a series whether the day or the month is first."""
-    if np.asarray(cells[:1]).dtype.kind == "M":
-        if not _do_rise(cells):
-            return [_DISORDER]
-        return [_UNEVEN] if _is_uneven(np.asarray(cells)) else []
-    if not all(_DATE.fullmatch(str(cell).strip()) for cell in cells):
+    with suppress(ValueError):
+        return _readings(pd.Index(pd.to_numeric(labels)))
+    if not all(map(_DATE.fullmatch, labels)):
         return []
-    fields = [list(map(int, re.findall(r"\d+", str(cell)))) for cell in cells]
-    year_last = [[row[2::-1] + row[3:] for row in fields]]
-    year_last.append([row[2:3] + row[:2] + row[3:] for row in fields])
-    year_last.append([row[::-1] for row in fields])
-    readings = [fields] if fields[0][0] > 31 else [fields, *year_last]
-    if not (rising := list(filter(_do_rise, readings))):
-        return [_DISORDER]
-    verdicts = []
-    for reading in rising:
-        with suppress(ValueError, OverflowError):  # Read this way, they are no dates.
-            verdicts.append(_are_uneven_dates(reading))
-    return [_UNEVEN] if verdicts and all(verdicts) else []
+    labels = labels.str.replace(r"^(\d{4})[mM](?=\d)", r"\1-", regex=True)
+    with suppress(ValueError):
+        return [pd.to_datetime(labels, format="ISO8601", utc=True).tz_localize(None)]
+    readings = []
+    for is_day_first in False, True:
+        with suppress(ValueError, OverflowError):
+            dates = pd.to_datetime(labels, format="mixed", dayfirst=is_day_first, utc=True)
+            readings.append(dates.tz_localize(None))
+    return readings
 
 
-def require_steady_dates(notes: Collection[str]) -> None:
-    """From the notes of reading a file."""
-    if _DISORDER in notes:
-        raise ValueError(f"the dates of the series do not rise from row to row; {_SPLIT}")
-    if _UNEVEN in notes:
+def _readings(index: Any) -> list[Any]:
+    """The times that an index could mean. There are none if its labels are no times."""
+    import pandas as pd
+
+    if isinstance(index, pd.PeriodIndex):
+        return [pd.Index(index.asi8)]
+    if index.dtype.kind in "iu":
+        for form, least in ("%Y%m%d", 10_000_000), ("%Y%m", 100_000):
+            if least <= index.min() and index.max() < 3 * least:
+                with suppress(ValueError):
+                    return [pd.to_datetime(index.astype(str), format=form), index]
+    if index.dtype.kind in "iufmM":
+        return [index]
+    return _readings_of_text(index.astype(str).str.strip())
+
+
+def _steps(times: Any) -> NDArray[np.float64]:
+    """From each row to the next. In daily data without weekends, Monday follows Friday."""
+    if times.dtype.kind != "M":
+        return np.diff(np.asarray(times).astype(float))
+    days = np.asarray(times.tz_localize(None)).astype("datetime64[D]")
+    if not times.hasnans and np.is_busday(days).all() and np.median(np.diff(days).astype(int)) == 1:
+        return np.busday_count(days[:-1], days[1:]).astype(float)
+    return np.asarray((times[1:] - times[:-1]).total_seconds())
+
+
+def _gaps_in(index: Any, who: str) -> NDArray[np.intp]:
+    """The rows that do not follow the row before by one step."""
+    readings = list(map(_steps, _readings(index)))
+    rising = [steps for steps in readings if (steps > 0).all()]
+    if readings and not rising:
+        row = 1 + max(int(np.argmin(steps > 0)) for steps in readings)
         raise ValueError(
-            f"the dates of the series are unevenly spaced, {_FILL}; or if each row is one step, "
-            "leave out the dates"
+            f"the time in {who} does not rise from row to row: {index[row]} follows "
+            f"{index[row - 1]} in row {row} (counted from 0); sort the rows by time, or give "
+            f"several series as a list; {_AS_IS}"
         )
+    ratios = [steps / np.median(steps) for steps in rising]
+    even = [one for one in ratios if np.mean(one < 1 / _LONGEST_STEP) <= _MOST_SHORT_STEPS]
+    if rising and not even:
+        raise ValueError(
+            f"the times in {who} are unevenly spaced, so a lag has no one length; resample them to "
+            f"one step; {_AS_IS}"
+        )
+    gaps = [1 + np.flatnonzero((one > _LONGEST_STEP) | (one < 1 / _LONGEST_STEP)) for one in even]
+    return min(gaps, key=len, default=np.zeros(0, np.intp))
 
 
-def _local(index: Any) -> NDArray[Any]:
-    """Weekends go by the clock on the wall."""
-    return np.asarray(index.tz_localize(None) if getattr(index, "tz", None) else index)
-
-
-def require_steps(X: Any, values: NDArray[Any], names: Names | None) -> None:
-    """Refuse a table whose labels or columns show that it is no single series, oldest first."""
-    require_steady_dates(getattr(X, "attrs", {}).get("notes", ()))
-    if comes_from(X, "pandas"):
-        index, as_is = X.index, "if each row is one step, use X.reset_index(drop=True)"
-        if index.nlevels > 1:
-            raise ValueError(
-                "X has a MultiIndex, so it could hold several series; give them as "
-                f"[part for _, part in X.groupby(level=0)], or {as_is}"
-            )
-        is_timed = index.dtype.kind in "iufmM" or hasattr(index, "to_timestamp")
-        if is_timed and not (index.is_unique and index.is_monotonic_increasing):
-            raise ValueError(f"the index of X does not rise from row to row; {_SPLIT}; or {as_is}")
-        if is_timed and _is_uneven(index.asi8 if hasattr(index, "to_timestamp") else _local(index)):
-            raise ValueError(f"the index of X is unevenly spaced, {_FILL}; or {as_is}")
+def _require_no_time_column(values: NDArray[Any], names: Names | None) -> None:
     for column, name in enumerate(names or ()):
         if _TIME_TITLE.fullmatch(loosely(name)) and len(values) > 20:
             signs = np.sign(np.diff(values[:, column]))
@@ -117,3 +107,20 @@ def require_steps(X: Any, values: NDArray[Any], names: Names | None) -> None:
                     f"the column {name!r} looks like the time, which is no variable; make it the "
                     f"index, as with index_col={name!r} (--index-col {name})"
                 )
+
+
+def stretches_of(X: Any, values: NDArray[Any], names: Names | None, who: str) -> list[int]:
+    """The lengths of a series' parts between its gaps. Refuses what is no series, oldest first."""
+    _require_no_time_column(values, names)
+    if not comes_from(X, "pandas") or len(values) < 2:
+        return [len(values)]
+    # A part of a long table keeps the level that names it.
+    levels = list(map(X.index.get_level_values, range(X.index.nlevels)))
+    varying = [level for level in levels if (level != level[0]).any()]
+    if len(varying) > 1:
+        raise ValueError(
+            f"{who} has a MultiIndex, so it could hold several series; give them as "
+            f"[part for _, part in X.groupby(level=0)]; {_AS_IS}"
+        )
+    gaps = _gaps_in(varying[0], who).tolist() if varying else []
+    return list(np.diff([0, *gaps, len(values)]).tolist())

@@ -20,7 +20,9 @@ class Lags(NamedTuple):
     #: How many earlier steps learners are told to use.
     max_lag: int
     #: Of several series, which the data hold one below the other.
-    lengths: list[int] | None
+    lengths: list[int] | None = None
+    #: Of their parts between gaps.
+    stretches: list[int] | None = None
 
 
 class DataSet:
@@ -57,7 +59,7 @@ class DataSet:
         if lags is None:
             return as_moments(X, run)[0]
         values, names = as_data(X)
-        return _core.moments_of_series(values, lags.max_lag, lags.lengths or [], run.core(names))
+        return _core.moments_of_series(values, lags.max_lag, lags.stretches or [], run.core(names))
 
     def values(self, form: str, n_threads: int | None) -> Any:
         if form not in self._values:

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from .._data import Covariance, as_data
-from .._data.times import require_steady_dates
 from .._files.paths import digest_of_file
 from .._graph import Graph
 from .._run import Run
@@ -33,8 +32,6 @@ def _as_data_set(source: SuiteSource, seed: int) -> DataSet:
     data_set = given_pair(X, graph, seed, Run(1))[0]
     # In a sweep each learner computes its own moments, and is timed so.
     data_set.moments = None
-    if data_set.lags is not None:
-        require_steady_dates(notes)
     data_set.notes = notes
     return data_set
 

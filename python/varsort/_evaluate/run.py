@@ -165,7 +165,9 @@ def _input_for(learner: Learner, data_set: DataSet, form: str, n_threads: int | 
     X = data_set.values(form, n_threads)
     # A named learner that knows no lags takes the rows of all the series together.
     has_lags = "max_lag" in learner.open_parameters or learner.options.get("max_lag")
-    return unstack(X, lags.lengths) if lags and (has_lags or learner.entry is None) else X
+    if lags and learner.entry is None:
+        return unstack(X, lags.lengths)
+    return unstack(X, lags.stretches) if lags and has_lags else X
 
 
 def evaluate(

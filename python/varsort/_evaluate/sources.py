@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from .. import _core
 from .._arguments import as_integer, as_range, as_real
 from .._data import are_several, without_text
-from .._data.series import stack, unstack
+from .._data.series import stack
 from .._graph import Graph, wrap
 from .._graph.inputs import read_parts
 from .._graph.lagged_inputs import find_lagged, read_lagged
@@ -147,9 +147,7 @@ class Simulation(Source):
                 raise ValueError(f"a time series is linear and raw, so {name} cannot be {value!r}")
         X, lagged = simulate_series(n_steps=options.pop("n_samples"), **options)
         whole = lagged._lagged.core
-        return DataSet(
-            X, whole.summary("all"), None, seed, None, Lags(whole, options["max_lag"], None)
-        )
+        return DataSet(X, whole.summary("all"), None, seed, None, Lags(whole, options["max_lag"]))
 
 
 def given_pair(
@@ -165,9 +163,10 @@ def given_pair(
             "X is a list of time series, but the graph has no lags; give it as LaggedGraph(graph)"
         )
     if lagged is not None:
-        X, lengths = stack(without_text(X, lagged.names))
-        moments, whole, names = pair_series(unstack(X, lengths), lagged, max_lag, run)
-        lags = Lags(whole, moments.max_lag, lengths)
+        given = without_text(X, lagged.names)
+        X, lengths, stretches = stack(given)
+        moments, whole, names = pair_series(given, lagged, max_lag, run)
+        lags = Lags(whole, moments.max_lag, lengths, stretches)
         return DataSet(X, whole.summary("all"), names, seed, moments, lags), moments
     graph = wrap(*read_parts("graph", graph))
     X = without_text(X, graph.names)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from .._arguments import as_choice, as_flag
 from .._data import Covariance, as_data, is_text
-from .._data.times import date_notes
+from .._data.times import are_times
 from .._graph.arrays import as_floats, as_real_array, column_names
 from .._graph.frames import as_frame, is_frame
 from .._graph.named import with_names
@@ -55,13 +55,15 @@ def _require_finite(values: NDArray[Any], names: Names | None) -> None:
 
 def _from_frame(frame: Any, index_col: Hashable) -> Numbers:
     is_own, notes = frame.attrs.get("is_own"), []
+    labels = [frame.index] if frame.index.dtype.kind == "M" else []
     if index_col is not None and index_col is not False:
         position = locate_index(index_col, tuple(frame.columns), frame.shape[1])
+        labels.append(frame.iloc[:, position])
         frame = frame.drop(columns=frame.columns[position])
     text = [name for name in frame.columns if is_text(frame[name].to_numpy())]
     if 0 < 2 * len(text) < frame.shape[1]:
         notes.append(text_note(text))
-        notes += [note for name in text for note in date_notes(frame[name].to_numpy())]
+        labels += [frame[name] for name in text]
         frame = frame.drop(columns=text)
     names = column_names("the file", frame)
     values = as_floats(as_real_array("the file", frame, 2, names))
@@ -69,7 +71,8 @@ def _from_frame(frame: Any, index_col: Hashable) -> Numbers:
         names = as_labels(map(str, names))
         if index_col is None:
             values, names = without_index(values, names)
-    return Numbers(values, names, None, notes)
+    times = next((one.array for one in labels if are_times(one.name, one.tolist())), None)
+    return Numbers(values, names, None, notes, times)
 
 
 def as_layout(header: bool | None, index_col: Hashable, decimal: str | None) -> Layout:
@@ -82,8 +85,14 @@ def as_layout(header: bool | None, index_col: Hashable, decimal: str | None) -> 
     )
 
 
+def _as_frame(values: Any, times: Any, names: Names | None) -> Any:
+    from pandas import DataFrame
+
+    return DataFrame(np.asarray(values), times, names and list(names), copy=False)
+
+
 def load_data(path: PathLike, layout: Layout, key: str | None = None) -> tuple[Any, list[str]]:
-    """An array with any names, or a Covariance; and what was left out."""
+    """An array with any names, a frame if it has times, or a Covariance; and what was left out."""
     with reading(path) as file:
         value = containers.load(file, key, is_graph=False)
         if isinstance(value, Text):
@@ -103,6 +112,8 @@ def load_data(path: PathLike, layout: Layout, key: str | None = None) -> tuple[A
             found = Numbers(values, columns, None, [])
         _require_finite(found.values, found.columns)
         names = found.columns and unless_positions(found.columns)
+        if found.times is not None:
+            return _as_frame(found.values, found.times, names), found.notes
         return with_names(found.values, (None, names)), found.notes
 
 
@@ -141,7 +152,8 @@ def read_data(
     -------
     pandas.DataFrame, numpy.ndarray or Covariance
         A read-only memory map for ``.npy``, a `Covariance` for Tetrad's file, and else a frame,
-        whose ``attrs["notes"]`` say what was left out. An audit repeats them.
+        whose ``attrs["notes"]`` say what was left out. An audit repeats them. If the file has
+        dates, they are its index, as they were written.
     """
     data, notes = load_data(path, as_layout(header, index_col, decimal), key)
     for note in notes:
@@ -149,10 +161,7 @@ def read_data(
             warnings.warn(note, stacklevel=2)
     if isinstance(data, Covariance) or suffix_of(Path(path)) == ".npy":
         return data
-    from pandas import DataFrame
-
-    names = column_names("the file", data)
-    frame = DataFrame(np.asarray(data), columns=names and list(names), copy=False)
+    frame = data if is_frame(data) else _as_frame(data, None, column_names("the file", data))
     if notes:
         frame.attrs["notes"] = notes
     return frame

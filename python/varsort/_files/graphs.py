@@ -72,7 +72,7 @@ def _read_matrix(
         has_header = has_corner = True
     has_header = has_header if layout.header is None else layout.header
     layout = layout._replace(header=has_header, index_col=0 if has_corner else None)
-    values, columns, index, _ = read_numbers(table, layout, is_data=False)
+    values, columns, index, *_ = read_numbers(table, layout, is_data=False)
     if values.shape[0] != values.shape[1]:
         raise ValueError(
             f"it has {values.shape[0]} rows of {values.shape[1]} numbers, so it is neither a "

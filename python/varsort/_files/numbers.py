@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._data.times import date_notes
+from .._data.times import are_times
 from .._graph.names import NameIndex, Names, as_names, list_names, loosely
 from .body import read_body
 from .labels import MISSING, NO_DATE, as_labels, is_number, is_value, table_labels
@@ -44,6 +44,8 @@ class Numbers(NamedTuple):
     row_names: Names | None
     #: What was left out.
     notes: list[str]
+    #: The label of each row, if those are times.
+    times: Any = None
 
 
 def _counts_from(start: int, values: Any) -> bool:
@@ -255,8 +257,10 @@ def read_numbers(table: Table, layout: Layout, is_data: bool = True) -> Numbers:
             )
     if text:
         notes.append(text_note([titles[column].strip() for column in text]))
-    for codes, distinct in labels if is_data else ():
-        notes += date_notes([distinct[code] for code in codes[0].tolist()])
+    times = None
+    for (column,), (codes, distinct) in zip(groups, labels, strict=True):
+        if is_data and times is None and are_times(titles[column] if titles else "", distinct):
+            times = np.array(list(map(str, distinct)), object)[codes[0]]
     if n_empty:
         notes.append(f"Left out, as every cell is missing: {n_empty} of the rows.")
     if index is not None:
@@ -267,7 +271,7 @@ def read_numbers(table: Table, layout: Layout, is_data: bool = True) -> Numbers:
         row_names = None if is_data else table_labels([str(distinct[code]) for code in codes[0]])
     if is_data and not is_marked:
         if has_header and counts_levels(values):
-            values = values[1:]
+            values, times = values[1:], None if times is None else times[1:]
             notes.append("Left out, as it counts each column's categories: the first row.")
         if layout.header is None and not has_header and _stands_apart(values):
             raise ValueError(
@@ -276,4 +280,4 @@ def read_numbers(table: Table, layout: Layout, is_data: bool = True) -> Numbers:
             )
         if layout.index_col is None and (names or index is None):
             values, names = without_index(values, names)
-    return Numbers(values, names, row_names, notes)
+    return Numbers(values, names, row_names, notes, times)

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 from .._audit.pooling import Member, pool
 from .._audit.records import SuiteRecord
 from .._audit.run import as_entrants, check_entrants, gather
-from .._data.times import require_steady_dates
 from .._evaluate.learners import Learner
 from .._evaluate.suite_sources import SuiteSource, is_simulator, seed_of, suite_sources
 from .._run import Run
@@ -90,8 +89,6 @@ class _Auditor:
                 work.max_lag,
                 work.n_targets,
             )
-            if evidence.sheet.lagged is not None:
-                require_steady_dates(notes)
             evidence.notes += notes
             member = Member.of(item.source.name, evidence, data_set, run.core())
         except (Exception, SystemExit) as error:
