@@ -66,6 +66,7 @@ def test_the_profile_follows_the_recursion():
         (10, "coefficients", (93.8, 96.7, 68.7)),
     ],
 )
+@pytest.mark.slow
 def test_orientation_accuracy(d, rule, percentages):
     """The figures come from an independent simulation, to within 0.5."""
     for scaling, expected in zip(("raw", "standardized", "harmonized"), percentages, strict=True):

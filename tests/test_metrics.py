@@ -52,6 +52,7 @@ def test_sid_equals_gadjid():
         )
 
 
+@pytest.mark.slow
 def test_cpdag_equals_meeks_rules_and_gadjids_shd():
     def coded(dag):
         both = reference.cpdag(dag)

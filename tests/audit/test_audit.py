@@ -196,6 +196,7 @@ def test_a_truth_that_does_not_fit_gets_no_verdict():
 
 
 @pytest.mark.parametrize("change", ["sine", "cosine", "a hidden cause"])
+@pytest.mark.slow
 def test_a_truth_that_is_not_linear_still_fits(change):
     for seed in range(10):
         rng, (data, truth) = np.random.default_rng(seed), simulate(20, 1000, seed=seed)
@@ -274,6 +275,7 @@ def test_discrete_columns_are_named_and_their_entropy_is_tested(public_data):
     assert first.findings["entropy"].gameable
 
 
+@pytest.mark.slow
 def test_an_audit_reports_what_it_can_compute():
     derived, constant = X.copy(), X.copy()
     derived[:, 0], constant[:, 0] = X[:, 1] + X[:, 2], 1
@@ -308,6 +310,7 @@ def test_the_report_opens_with_the_verdict_and_fits_a_terminal():
     assert "varsortability could be anything from" in str(weak)
 
 
+@pytest.mark.slow
 def test_what_cannot_be_told_or_tested():
     tiny = audit(*simulate(4, 500, kind="chain", seed=0))
     assert tiny.too_small
@@ -361,6 +364,7 @@ class Tags(HTMLParser):
         self.text += data
 
 
+@pytest.mark.slow
 def test_users_text_stays_text():
     hostile = "<script>$\\bad{$|*x*\x1b[2J&名"
     names = [hostile, *"bcdefghijkl"]

@@ -14,6 +14,7 @@ def pairs():
     return [draw(seed) for seed in range(120)]
 
 
+@pytest.mark.slow
 def test_no_game_of_the_audit_gains_much_but_a_search_solves_it(pairs):
     suite = varsort.audit_suite(pairs[:60], notears=False)
     assert suite.gameable is False
@@ -23,6 +24,7 @@ def test_no_game_of_the_audit_gains_much_but_a_search_solves_it(pairs):
     assert np.mean(found) >= 0.90
 
 
+@pytest.mark.slow
 def test_a_cleared_suite_has_had_each_game_in_its_better_direction(pairs):
     suite = varsort.audit_suite(pairs[:40], notears=False)
     assert suite.gameable is False
@@ -49,6 +51,7 @@ def test_a_cleared_suite_has_had_each_game_in_its_better_direction(pairs):
             assert suite.findings[name].baseline.endswith("reversed") == (backward > forward), name
 
 
+@pytest.mark.slow
 def test_sorts_on_unseen_features_fail_where_they_game_iscm(pairs):
     assert max(unseen.gains(pairs[60:], pairs[:60])) <= 0.20
     others = [draw(seed, kind="er", scaling="iscm") for seed in range(30)]
@@ -56,6 +59,7 @@ def test_sorts_on_unseen_features_fail_where_they_game_iscm(pairs):
 
 
 @pytest.mark.parametrize("noise", ["exponential", "uniform"])
+@pytest.mark.slow
 def test_the_noise_does_not_give_the_order_away(noise):
     suite = varsort.audit_suite([draw(seed, noise=noise) for seed in range(40)], notears=False)
     assert suite.gameability <= 0.20

@@ -16,6 +16,8 @@ from benchmarks.calibration import quick, random_units, standardized, suite, sym
 from varsort import simulate
 from varsort._audit import inference
 
+pytestmark = pytest.mark.slow
+
 
 def assert_rare(alarms):
     assert sum(alarms) <= stats.binom.ppf(0.995, len(alarms), 0.05)

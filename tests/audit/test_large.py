@@ -14,6 +14,7 @@ from varsort._cli import main
 RUN = (0, None, None)
 
 
+@pytest.mark.slow
 def test_sampled_figures_are_unbiased_and_their_intervals_hold():
     for errors, covers in target_errors({}, 300, 48, n_runs=30, n_nodes=101).values():
         assert covers.mean() > 0.85
@@ -64,6 +65,7 @@ def test_a_test_on_sampled_items_keeps_its_level():
     assert 0.015 < np.mean(np.array(p_values) <= 0.05) < 0.085
 
 
+@pytest.mark.slow
 def test_good_orders_stay_exact_while_slow_ones_are_sampled():
     X, truth = simulate(520, 1000, edges_per_node=5, seed=0)
     report = audit(X, truth, learners={"class": varsort.cpdag(truth)})
@@ -75,6 +77,7 @@ def test_good_orders_stay_exact_while_slow_ones_are_sampled():
     assert "no game could be scored" not in str(report.verdict)
 
 
+@pytest.mark.slow
 def test_a_wide_benchmark_gets_a_verdict_without_a_square_matrix(tmp_path, monkeypatch, capsys):
     X, truth = simulate(12_000, 60, seed=0)
     report = audit(X, truth, n_targets=300, learners={"exact": truth}, n_threads=1)
@@ -108,6 +111,7 @@ def test_a_suite_of_wide_data_sets_keeps_no_correlations(monkeypatch):
     assert "100 target nodes" in suite.verdict[-1]
 
 
+@pytest.mark.slow
 def test_a_suite_shows_its_sampling_error():
     pairs = [simulate(600, 100, seed=seed) for seed in range(3)]
     exact, sampled = (varsort.audit_suite(pairs, n_targets=count) for count in (600, 32))

@@ -41,6 +41,7 @@ def save(folder, *names):
     return folder
 
 
+@pytest.mark.slow
 def test_findings_are_means_with_students_intervals():
     report = quick(PAIRS)
     values = [varsort.r2_sortability(*pair) for pair in PAIRS]
@@ -101,6 +102,7 @@ def test_methods_are_compared_in_pairs():
     assert max(map(len, str(report).splitlines())) <= 80
 
 
+@pytest.mark.slow
 def test_a_simulator_is_seeded_and_no_result_depends_on_the_workers():
     def simulator(seed):
         X, graph = simulate(12, 200, seed=seed)
@@ -168,6 +170,7 @@ def test_the_same_data_twice_give_no_interval():
         ("data_{}.parquet", "data_{}_ground_truth.tsv"),
     ],
 )
+@pytest.mark.slow
 def test_a_folders_files_pair_up(tmp_path, names):
     save(tmp_path, *([name.format(number) for name in names] for number in (1, 2, 10)))
     for other in "README.txt", ".hidden.csv", "plot.png", "config.json":
@@ -294,6 +297,7 @@ def test_progress_and_ctrl_c(ctrl_c):
     assert not [one for one in threading.enumerate() if "ThreadPool" in one.name]
 
 
+@pytest.mark.slow
 def test_the_command_line(public_data, tmp_path, monkeypatch, capsys):
     assert main(["audit", str(public_data / "syntren_suite"), "--json", "--no-notears"]) == 0
     report = varsort.SuiteAudit.from_dict(json.loads(capsys.readouterr().out))

@@ -45,6 +45,7 @@ def test_the_audit_of_sachs(public_data, cli):
     ],
 )
 @pytest.mark.parametrize("method", ["sortnregress", "notears", "greedy_search"])
+@pytest.mark.slow
 def test_simulate_learn_score_equals_python(cli, data, graph, estimate, method):
     cli(f"simulate {data} {graph} --nodes 12 --edges-per-node 0.5 --noise-std 0.5 2 --seed 3")
     cli(f"learn {method} {data} --output {estimate}")
@@ -83,6 +84,7 @@ def test_bad_input_gives_one_line_and_no_file(cli, capsys, command, words):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 @posix_only
+@pytest.mark.slow
 def test_ctrl_c_leaves_no_half_written_file(ctrl_c, stop):
     command = [
         sys.executable,

@@ -1,5 +1,9 @@
+import pytest
+
 from varsort import read_results
 from varsort._cli import main
+
+pytestmark = pytest.mark.slow
 
 
 def test_every_learner_meets_the_balanced_simulator(tmp_path, monkeypatch, capsys):

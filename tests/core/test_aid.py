@@ -23,6 +23,7 @@ def loosened(dag, rng):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.slow
 def test_an_aid_equals_gadjids(name):
     # The sizes lie on both sides of a word and of a vector.
     for seed, d in enumerate([2, 3, 5, 8, 13, 30] * 12 + [64, 65, 100, 600]):

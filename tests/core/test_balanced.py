@@ -40,6 +40,7 @@ def test_simulate_is_the_model_and_its_sample():
 
 
 @pytest.mark.parametrize(("noise", "kurtosis"), [("exponential", 6), ("uniform", -1.2)])
+@pytest.mark.slow
 def test_each_noise_has_its_share_of_the_shape(noise, kurtosis):
     model = balanced_model(10, noise=noise, seed=0)
     X = model.sample(400_000, seed=0)

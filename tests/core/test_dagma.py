@@ -15,6 +15,7 @@ may_end_early = pytest.mark.filterwarnings("ignore:DAGMA ended far")
 BRIEF = {"warm_iter": 500, "max_iter": 500, "lr": 2e-3}
 
 
+@pytest.mark.slow
 def test_it_has_the_quality_of_the_authors_package():
     stored, runs = pd.read_csv(dagma_baseline.STORED, comment="#"), []
     for case in stored.itertuples():
@@ -54,6 +55,7 @@ def test_steps_that_leave_the_domain_are_handled_as_the_package_does():
         {"include_edges": ((0, 1), (2, 3)), "exclude_edges": ((5, 4), (4, 5)), "lambda1": 0.3},
     ],
 )
+@pytest.mark.slow
 def test_the_options_mean_what_they_do_in_the_package(options):
     pytest.importorskip("dagma.linear")
     data = data_set(10, 0, False, "logistic" if "loss_type" in options else "linear")[0]

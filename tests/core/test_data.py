@@ -50,6 +50,7 @@ def test_every_form_gives_one_answer_and_stays_unchanged(form):
 
 @pytest.mark.parametrize("shape", [(2, 1), (3, 2500), (70_000, 3), (9000, 1100)])
 @pytest.mark.parametrize("order", "CF")
+@pytest.mark.slow
 def test_standardize_far_from_zero(shape, order):
     values = np.random.default_rng(0).normal(1e9, 1, shape).copy(order)
     near = values - 1e9

@@ -96,6 +96,7 @@ def test_the_fit_of_weights_equals_scikit_learns():
     )
 
 
+@pytest.mark.slow
 def test_the_shipped_weights_are_the_scripts():
     script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "fit_learned.py"))
     assert_allclose(_core.shipped_weights(), script["fitted_weights"](), atol=0.005)
@@ -125,6 +126,7 @@ ROUNDINGS = {
 
 @pytest.mark.parametrize("rounding", ROUNDINGS.values(), ids=ROUNDINGS)
 @pytest.mark.parametrize("n", [100, 3000])
+@pytest.mark.slow
 def test_variances_tie_where_rounding_explains_their_difference(rounding, n):
     for seed in range(5):
         X, graph = simulate(40, n, seed=seed)

@@ -14,6 +14,7 @@ def rss(X, target, parents):
 
 @pytest.mark.parametrize("score", ["mse", "relative_mse"])
 @pytest.mark.parametrize(("d", "density", "n"), [(8, 2, 200), (12, 1, 9), (24, 11, 200)])
+@pytest.mark.slow
 def test_each_step_is_the_best_by_brute_force(score, d, density, n):
     weights = (1, 4) if density > 4 else (0.5, 2)
     X, _ = simulate(d, n, edges_per_node=density, weights=weights, seed=1)

@@ -25,6 +25,7 @@ PUBLISHED = {
 
 
 @pytest.mark.parametrize("column", PUBLISHED)
+@pytest.mark.slow
 def test_the_published_table(column):
     if column in NONLINEAR:
         d, margin, options = 20, 0.08, {"mechanism": column}

@@ -12,6 +12,7 @@ from varsort import Covariance, cev_sortability, node_scores, r2_sortability, si
 
 
 @pytest.mark.parametrize(("d", "density"), [(12, 2), (40, 4), (90, 2)])
+@pytest.mark.slow
 def test_equal_causaldisco(d, density):
     for seed in range(4):
         X, graph = simulate(d, 300, edges_per_node=density, seed=seed)
@@ -28,6 +29,7 @@ def test_equal_causaldisco(d, density):
 
 @pytest.mark.parametrize("measure", ["path_lengths", "all_paths", "ancestors", "edges"])
 @pytest.mark.parametrize("d", [20, 700])
+@pytest.mark.slow
 def test_every_measure_on_data_and_on_a_covariance(measure, d):
     X, graph = simulate(d, 800, seed=1)
     W = graph.to_numpy()

@@ -16,6 +16,7 @@ from varsort import ConvergenceWarning, Covariance, Graph, golem, notears, shd, 
 X, TRUTH = simulate(10, 1000, seed=0)
 
 
+@pytest.mark.slow
 def test_it_is_still_notears():
     runs = beside_stored_baseline()
     raw, standardized = runs[runs.standardized == 0], runs[runs.standardized == 1]
@@ -30,6 +31,7 @@ def test_it_is_still_notears():
 
 
 @pytest.mark.parametrize("loss", ["logistic", "poisson"])
+@pytest.mark.slow
 def test_the_other_losses_reach_the_baselines_minimum(loss):
     for seed in range(3):
         data, _ = data_set(10, seed, False, loss)
@@ -123,6 +125,7 @@ def test_a_covariance_stands_in_for_the_data():
         (simulate(60, 300, edges_per_node=14, seed=0)[0], {"time_limit": 3}, "stopped short"),
     ],
 )
+@pytest.mark.slow
 def test_stopping_short_warns_and_gives_a_dag(data, options, reason):
     with pytest.warns(ConvergenceWarning, match=reason):
         graph, info = notears(data, full_output=True, **options)

@@ -87,6 +87,7 @@ def odd_graph(d, rng):
 
 
 @pytest.mark.parametrize("name", ON_DATA)
+@pytest.mark.slow
 def test_odd_data(name):
     n_answers = 0
     for seed in range(150):

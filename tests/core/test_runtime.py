@@ -70,6 +70,7 @@ ENDLESS = {
 
 
 @pytest.mark.parametrize("name", THREADED)
+@pytest.mark.slow
 def test_threads_change_no_bit(name):
     assert_array_equal(
         np.asarray(THREADED[name](n_threads=1)), np.asarray(THREADED[name](n_threads=3))
@@ -78,6 +79,7 @@ def test_threads_change_no_bit(name):
 
 @pytest.mark.parametrize("n_threads", [1, 2])
 @pytest.mark.parametrize("name", ENDLESS)
+@pytest.mark.slow
 def test_ctrl_c_stops_the_core(name, n_threads, ctrl_c):
     seen = []
 
@@ -93,6 +95,7 @@ def test_ctrl_c_stops_the_core(name, n_threads, ctrl_c):
     assert seen[-1] < 0.9
 
 
+@pytest.mark.slow
 def test_progress_rises_to_one(capsys):
     seen = []
     dense_sortability(15_000, progress=seen.append)
@@ -148,6 +151,7 @@ def test_the_default_thread_count_follows_omp_num_threads():
     assert run_python(code, OMP_NUM_THREADS="5").stdout == "5\n"
 
 
+@pytest.mark.slow
 def test_calls_from_many_threads():
     X, truth = data(40, 300)
     model, covariance = varsort.linear_model(truth), varsort.Covariance(np.cov(X.T), 300)
@@ -172,6 +176,7 @@ def test_an_audit_pickles():
 
 
 @pytest.mark.parametrize("work", ["varsort.golem(X)", "while True: varsort.sortnregress(X)"])
+@pytest.mark.slow
 def test_python_may_exit_while_a_daemon_thread_is_in_the_core(work):
     code = f"""if True:
         import threading, time, varsort
@@ -203,6 +208,7 @@ def test_python_may_exit_while_a_daemon_thread_is_in_the_core(work):
         "graph.to_numpy()",
     ],
 )
+@pytest.mark.slow
 def test_a_memory_cap_gives_a_refusal_with_the_size(call):
     code = f"""if True:
         import resource, varsort
@@ -215,6 +221,7 @@ def test_a_memory_cap_gives_a_refusal_with_the_size(call):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.slow
 def test_under_a_memory_cap_an_audit_gives_what_it_can():
     code = """if True:
         import resource, varsort

@@ -104,6 +104,7 @@ def test_a_nonlinear_iscm_is_standardized_by_fixed_constants(mechanism):
 
 @pytest.mark.parametrize("scaling", ["harmonized", "iscm", "squires", "uumc"])
 @pytest.mark.parametrize("kind", ["er", "chain"])
+@pytest.mark.slow
 def test_large_models_stay_sparse(scaling, kind):
     variances = random_model(
         random_dag(200_000, kind=kind, seed=0), scaling=scaling, seed=0

@@ -78,6 +78,7 @@ def test_unrolled_graphs_serve_the_other_simulators():
 @pytest.mark.parametrize(
     ("n_nodes", "published"), [(10, 0.73), (20, 0.72), (50, 0.72), (100, 0.72)]
 )
+@pytest.mark.slow
 def test_the_published_varsortability_at_lag_0(n_nodes, published):
     values = []
     for seed in range(5000 // n_nodes):

@@ -43,6 +43,7 @@ def test_scale_free_and_chain_shapes():
 
 
 @pytest.mark.parametrize("noise", LAWS)
+@pytest.mark.slow
 def test_noise_follows_its_law_independently(noise):
     X = linear_model(np.zeros((40, 40)), noise=noise, noise_std=3).sample(20_000, seed=0) / 3
     assert stats.kstest(X.ravel(), LAWS[noise].cdf).pvalue > LEVEL

@@ -63,6 +63,7 @@ def deep_graphs():
 
 
 @pytest.mark.parametrize("W", list(deep_graphs()))
+@pytest.mark.slow
 def test_depth_past_64(W):
     rng = np.random.default_rng(1)
     shuffle = rng.permutation(len(W))

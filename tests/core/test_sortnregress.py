@@ -50,6 +50,7 @@ def assert_causaldisco_or_better(X, scores):
     return len(disputed)
 
 
+@pytest.mark.slow
 def test_equals_causaldisco_on_240_data_sets():
     data_sets = [varied_data(seed, [5, 10, 15, 20, 30, 50]) for seed in range(240)]
     disputed = [assert_causaldisco_or_better(X, X.var(0)) for X in data_sets]
@@ -60,6 +61,7 @@ def test_equals_causaldisco_on_240_data_sets():
     ("folder", "n_edges", "shd"),
     [("sachs_853", 9, 13), ("sachs_7466", 39, 32), ("ecoli70", 157, 130), ("syntren", 82, 69)],
 )
+@pytest.mark.slow
 def test_real_data(public_data, folder, n_edges, shd):
     frame = pd.read_csv(public_data / folder / "data.csv")
     estimate = sortnregress(frame)
@@ -91,6 +93,7 @@ def suppressor_data(seed):
 
 
 @pytest.mark.parametrize("selection", ["adaptive-bic", "bic-2021"])
+@pytest.mark.slow
 def test_the_early_stop_gives_the_full_paths_answer(selection):
     for seed in range(10_000, 10_400):
         order = ["variance", "random", "-variance"][seed % 3]
@@ -116,6 +119,7 @@ def test_shortlists_give_the_full_paths_answer(model, selection):
 
 
 @pytest.mark.parametrize(("density", "order"), [(14, "variance"), (20, "variance"), (14, "random")])
+@pytest.mark.slow
 def test_dense_graphs_equal_exact_arithmetic_in_any_row_order(density, order):
     X, _ = simulate(100, 300, edges_per_node=density, seed=3)
     W, info = sortnregress(X, order=order, seed=0, full_output=True)

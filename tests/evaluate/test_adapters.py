@@ -8,6 +8,7 @@ from varsort._report.sweep_tables import summary_table
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", [name for name, entry in LEARNERS.items() if entry.wraps])
+@pytest.mark.slow
 def test_each_adapter_orients_a_collider_the_right_way(name):
     adapter, module = LEARNERS[name].function, LEARNERS[name].wraps.partition(":")[0]
     pytest.importorskip(module)
@@ -36,6 +37,7 @@ def run_once(learner, **settings):
     return benchmark(grid | settings | {"learners": learner})
 
 
+@pytest.mark.slow
 def test_pc_hands_options_to_its_test():
     kernels = [
         {"name": "pc", "indep_test": "kci", "kernelX": name} for name in ("Linear", "Nonsense")

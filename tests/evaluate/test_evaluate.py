@@ -55,6 +55,7 @@ FORMS = {
 }
 
 
+@pytest.mark.slow
 def test_every_form_gives_the_same_graph_in_audits_and_sweeps():
     data, truth = varsort.simulate(12, 200, seed=0)
     report = varsort.audit(data, truth, learners=FORMS, notears=False)
@@ -113,6 +114,7 @@ DRAWING = {
 }
 
 
+@pytest.mark.slow
 def test_the_seed_reaches_a_learners_own_randomness():
     data, truth = varsort.simulate(30, 1000, seed=0)
     one, same, other = (
@@ -175,6 +177,7 @@ def test_the_typed_options_are_the_functions(name):
     assert entry.options.__annotations__.keys() == parameters - {"X", "full_output"}
 
 
+@pytest.mark.slow
 def test_a_type_checker_sees_a_mistyped_option(tmp_path):
     pytest.importorskip("mypy")
     calls = [

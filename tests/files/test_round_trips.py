@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 from varsort import Graph, read_data, read_graph, write_data, write_graph
 
+pytestmark = pytest.mark.slow
+
 AWKWARD = [
     "", " ", "x", "X", "id", "ID", "index", "row", "Unnamed: 0", "#", "# a", "//", "NA",
     "nan", "inf",

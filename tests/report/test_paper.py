@@ -50,6 +50,7 @@ def folder(rows, tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_curves_show_the_means_and_mark_failures(rows):
     chosen = rows[rows.data == "raw"]
     figure = plot.curves(chosen, "n_nodes", "f1", by=[], figure=Figure())
@@ -64,6 +65,7 @@ def test_curves_show_the_means_and_mark_failures(rows):
     assert len(plot.curves(chosen, "threshold", by=[], figure=Figure()).legends[0].texts) == 3
 
 
+@pytest.mark.slow
 def test_figures_of_48_settings_fit_a_page(rows):
     for figure in (
         plot.benchmark(rows, figure=Figure()),
@@ -100,6 +102,7 @@ def test_any_graph_can_be_drawn(tmp_path):
     assert figure.axes[0].get_title() == "correct: 40,000"
 
 
+@pytest.mark.slow
 def test_the_report_says_how_gameable_each_setting_is(rows, folder):
     assert {one.stem for one in folder.glob("tables/*.tex")} > {"shd", "versus_f1", "failures"}
     assert {one.stem for one in folder.glob("figures/*.pdf")} > {"gameability", "shd_by_threshold"}
@@ -128,6 +131,7 @@ def test_the_latex_compiles_and_fits_the_page(folder):
     assert b"Float too large" not in done.stdout
 
 
+@pytest.mark.slow
 def test_rows_without_games_learners_or_settings_get_a_report(tmp_path):
     stored = TESTS / "stored" / "results_v1.csv"
     assert main(["report", str(stored), "--output", str(tmp_path), "--metric", "sid"]) == 0
@@ -137,6 +141,7 @@ def test_rows_without_games_learners_or_settings_get_a_report(tmp_path):
         assert "Sortability" in varsort.report(rows, tmp_path).read_text()
 
 
+@pytest.mark.slow
 def test_sources_get_their_own_figures_and_an_old_report_leaves_nothing_behind(tmp_path):
     suite = [varsort.simulate(6, 50, seed=seed) for seed in range(3)]
     grid = {"blocks": [{"n_nodes": [6, 8], "repetitions": 3}, {"datasets": suite}], "data": "raw"}

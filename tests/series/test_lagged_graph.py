@@ -79,6 +79,7 @@ def test_a_round_trip_through_tigramite():
     np.testing.assert_allclose(estimate, truth, atol=0.06)
 
 
+@pytest.mark.slow
 def test_a_round_trip_through_lingam():
     X, truth = simulate_series(4, 5000, max_lag=2, edges_per_node=1, noise="uniform", seed=3)
     with warnings.catch_warnings():

@@ -73,6 +73,7 @@ def test_without_edges_at_lag_0_no_order_matters():
     assert "time directs every true edge" in report.verdict[0]
 
 
+@pytest.mark.slow
 def test_autocorrelated_rows_with_an_ordinary_graph_are_noticed():
     series, truth = simulate_series(10, 300, self_weights=0.4, weights=(0.2, 0.4), seed=0)
     assert "rows are autocorrelated" in str(audit(series, truth.summary("instant")).verdict)
@@ -81,6 +82,7 @@ def test_autocorrelated_rows_with_an_ordinary_graph_are_noticed():
         assert audit(*pair, notears=False).is_autocorrelated is False
 
 
+@pytest.mark.slow
 def test_the_rules_hold_under_autocorrelation():
     # Three standard errors above 5%.
     assert max(rates(0.95, 60).values()) < 0.135
@@ -97,6 +99,7 @@ def test_a_suite_of_series():
     assert {one.method for one in suite.comparisons} >= {"dynotears"}
 
 
+@pytest.mark.slow
 def test_a_sweep_of_series(tmp_path):
     blocks = [{"n_nodes": 8, "max_lag": [1, 2]}, {"datasets": [(X, TRUTH)], "repetitions": 1}]
     learners = ["sortnregress", {"name": "dynotears", "w_threshold": [0.1, 0.2]}, "order_search"]

@@ -10,6 +10,8 @@ import pytest
 from sweep_support import SMALL
 from varsort import benchmark, read_results
 
+pytestmark = pytest.mark.slow
+
 PROJECT = {
     "run.py": """
 import dataclasses, enum, functools, logging, re, sys, threading

@@ -24,6 +24,8 @@ from varsort._evaluate.learners import as_learner
 from varsort._evaluate.sources import SETTINGS, Setting, Simulation
 from varsort._sweep.identity import identify
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_file_cut_anywhere_resumes(tmp_path):
     path = tmp_path / "r.csv"

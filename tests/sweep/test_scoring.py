@@ -78,6 +78,7 @@ def test_classes_and_rankings_get_metrics():
             assert np.isnan([row.oset_aid, row.shd, row.p_skeleton]).all()
 
 
+@pytest.mark.slow
 def test_a_metric_that_fails_costs_only_its_own_figure(tmp_path):
     metrics = {"=density": density, "broken": lambda truth, estimate: 1 / 0, "text": lambda *_: "a"}
     rows = benchmark(QUICK | {"metrics": metrics}, output=tmp_path / "r.csv")

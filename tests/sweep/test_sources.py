@@ -31,6 +31,7 @@ def pairs(count=3):
     return [varsort.simulate(5 + i, 60, seed=i) for i in range(count)]
 
 
+@pytest.mark.slow
 def test_a_simulator_gets_the_keys_that_it_takes_and_a_seed(tmp_path):
     grid = {"simulator": tilted, "n_nodes": [6, 7, 8], "method": ["=up", "flat"], "span": (1, 3)}
     rows = benchmark(QUICK | grid, output=tmp_path / "r.csv")
@@ -46,6 +47,7 @@ def test_a_simulator_gets_the_keys_that_it_takes_and_a_seed(tmp_path):
     assert set(pd.read_csv(tmp_path / "r.csv").method) == {"'=up", "flat"}
 
 
+@pytest.mark.slow
 def test_sources_of_every_kind_share_one_grid_and_run_on_dask():
     from distributed import Client
 
@@ -85,6 +87,7 @@ def test_a_changed_source_is_not_passed_off_as_the_old_one(tmp_path):
         assert len(sweep(before, output=path)) == 2
 
 
+@pytest.mark.slow
 def test_data_sets_come_from_a_folder_a_list_of_files_or_pairs(tmp_path):
     folder = tmp_path / "suite"
     folder.mkdir()

@@ -39,6 +39,7 @@ def test_a_summary_has_students_interval_for_any_column():
 
 
 @pytest.mark.parametrize("test", ["t", "wilcoxon", "sign"])
+@pytest.mark.slow
 def test_versus_equals_scipy(test):
     ours, *others = np.random.default_rng(1).gamma(20, size=(3, 4, 25))
     others[0] += 5
@@ -109,6 +110,7 @@ def test_a_card_holds_every_game():
     assert set(CARD_GAMES) == set(GAMES)
 
 
+@pytest.mark.slow
 def test_gameability_agrees_with_the_audit_of_a_suite():
     blocks = [{"scaling": ["raw", "iscm"]}, {"kind": "balanced"}]
     learners = {
@@ -131,6 +133,7 @@ def test_gameability_agrees_with_the_audit_of_a_suite():
     assert found.gameability["raw", "er", "iscm", "search"] == pytest.approx(audited, abs=0.1)
 
 
+@pytest.mark.slow
 def test_nothing_is_gameable_or_beats_the_games_where_nothing_shows_the_direction():
     grid = {"simulator": symmetric, "d": 10, "seed": range(60), "data": "raw"}
     found = versus_games(benchmark(grid | {"learners": "random"}))
@@ -152,6 +155,7 @@ def test_a_pooled_test_weighs_the_runs_as_its_interval_does():
     assert versus(rows, "a", by=[], test="sign").outcome.item() == "cannot tell"
 
 
+@pytest.mark.slow
 def test_a_pooled_test_holds_its_level_with_a_few_large_units():
     rng, p_values = np.random.default_rng(0), []
     for _ in range(300):

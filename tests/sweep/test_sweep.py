@@ -12,6 +12,8 @@ from sweep_support import (
 )
 from varsort import benchmark
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_row_can_be_made_again_from_its_columns():
     results = benchmark(

@@ -27,6 +27,8 @@ from varsort import benchmark, read_results
 from varsort._cli import main
 from varsort._sweep.executors import default_job_count
 
+pytestmark = pytest.mark.slow
+
 
 def test_failures_become_rows(tmp_path, capfd):
     results = benchmark(FAILING, output=tmp_path / "r.csv")
