@@ -49,12 +49,12 @@ def close_variances(seed, memory, d=10):
 
 
 def equal_variances(seed, memory, d=10):
-    """No pair rises or falls, so the bounds must reach from 0 to 1."""
+    """The hardest case: every pair rises, but by too little to show."""
     weights = np.zeros((d, d, 2))
     weights[:, :, 1] = memory * np.eye(d)
-    X = varsort.sample_series(weights, 500, seed=seed)
+    X = varsort.sample_series(weights, 500, noise_std=np.tile([1, 1.0001], d // 2), seed=seed)
     weights[range(0, d, 2), range(1, d, 2), 0] = 1
-    return X, weights, 0, 1
+    return X, weights, 1
 
 
 def audited(X, graph, seed):
@@ -80,16 +80,16 @@ def rates(memory, n_runs):
             "A relabelled graph: the verdict is gameable": bool(unrelated.gameable),
             "The bounds miss the population's varsortability": not low <= population <= high,
             "The same, with an ordinary graph": not covers(X, weights[:, :, 0], population),
-            "The same, where all variances are equal": not covers(*equal_variances(seed, memory)),
+            "The same, where all variances nearly tie": not covers(*equal_variances(seed, memory)),
         }
         for name, flag in flags.items():
             found[name] = found.get(name, 0) + flag / n_runs
     return found
 
 
-def covers(X, graph, *figures):
+def covers(X, graph, population):
     low, high = audited(X, graph, 0).varsortability_bounds
-    return low <= min(figures) and max(figures) <= high
+    return low <= population <= high
 
 
 def main():

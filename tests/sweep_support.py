@@ -12,7 +12,7 @@ import pytest
 
 TESTS = Path(__file__).parent
 IS_WINDOWS = sys.platform == "win32"
-posix_only = pytest.mark.skipif(IS_WINDOWS, reason="it needs fork, signals or limits of POSIX")
+posix_only = pytest.mark.skipif(IS_WINDOWS, reason="it needs the processes or files of POSIX")
 SMALL = {
     "n_nodes": [6, 9],
     "n_samples": 60,

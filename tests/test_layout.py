@@ -34,7 +34,7 @@ def test_a_package_imports_only_those_before_it(folder):
             "." * node.level + (node.module or node.names[0].name), f"varsort.{folder}"
         ).split(".")[1]
         for path in paths
-        for node in ast.walk(ast.parse(path.read_text()))
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.ImportFrom) and node.level
     }
     assert imported

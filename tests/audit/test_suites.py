@@ -141,7 +141,7 @@ def test_a_crash_or_a_failure_of_a_learner_is_counted():
 
     pairs = [(X[:n], graph) for (X, graph), n in zip(PAIRS, (300, 100, 200, 300), strict=False)]
     report = quick(pairs, learners=crashes)
-    assert "signal 9" in report.failures["1"]
+    assert "status 1" in report.failures["1"]
     assert report.result("crashes").n_runs == 2
     assert says(report, "crashes failed on 1 of 3 raw data sets")
 
@@ -212,6 +212,7 @@ def test_one_graph_for_all_and_files_that_hold_both(tmp_path):
     assert quick(tmp_path / "both").findings == quick(PAIRS[:2]).findings
 
 
+@posix_only
 def test_no_data_set_of_a_folder_is_lost_unsaid(tmp_path):
     save(tmp_path, ("suite/a/data.csv", "suite/a/graph.csv"), ("store/data.csv", "store/graph.csv"))
     (tmp_path / "suite/b").symlink_to(tmp_path / "store")

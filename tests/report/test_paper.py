@@ -107,9 +107,11 @@ def test_the_report_says_how_gameable_each_setting_is(rows, folder):
     assert {one.stem for one in folder.glob("tables/*.tex")} > {"shd", "versus_f1", "failures"}
     assert {one.stem for one in folder.glob("figures/*.pdf")} > {"gameability", "shd_by_threshold"}
     assert [one.name for one in folder.parent.iterdir()] == ["paper"]
-    assert (folder / "tables/gameability.md").read_text().count("\n| ") == 2 + 12
-    assert "clearly beats the best game in" in (folder / "report.md").read_text()
-    failing = [one for one in (folder / "tables/shd.md").read_text().split("|") if "†" in one]
+    assert (folder / "tables/gameability.md").read_text("utf-8").count("\n| ") == 2 + 12
+    assert "clearly beats the best game in" in (folder / "report.md").read_text("utf-8")
+    failing = [
+        one for one in (folder / "tables/shd.md").read_text("utf-8").split("|") if "†" in one
+    ]
     assert len(failing) > 1
     assert not any("**" in cell for cell in failing[1:])
 
@@ -117,10 +119,10 @@ def test_the_report_says_how_gameable_each_setting_is(rows, folder):
 def test_labels_stay_text_in_the_page(folder):
     tags, texts, parser = set(), [], HTMLParser()
     parser.handle_starttag, parser.handle_data = lambda tag, _: tags.add(tag), texts.append
-    parser.feed((folder / "index.html").read_text())
+    parser.feed((folder / "index.html").read_text("utf-8"))
     assert "script" not in tags
     assert f"{HOSTILE}(threshold=0.5)" in texts
-    assert "<script>" not in (folder / "report.md").read_text()
+    assert "<script>" not in (folder / "report.md").read_text("utf-8")
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
@@ -135,10 +137,10 @@ def test_the_latex_compiles_and_fits_the_page(folder):
 def test_rows_without_games_learners_or_settings_get_a_report(tmp_path):
     stored = TESTS / "stored" / "results_v1.csv"
     assert main(["report", str(stored), "--output", str(tmp_path), "--metric", "sid"]) == 0
-    assert "do not have the games" in (tmp_path / "report.md").read_text()
+    assert "do not have the games" in (tmp_path / "report.md").read_text("utf-8")
     for learners in [], ["empty"], {"broken": lambda X: 1 / 0}:
         rows = benchmark({"n_nodes": 6, "repetitions": 1, "learners": learners}, n_jobs=1)
-        assert "Sortability" in varsort.report(rows, tmp_path).read_text()
+        assert "Sortability" in varsort.report(rows, tmp_path).read_text("utf-8")
 
 
 @pytest.mark.slow
@@ -151,7 +153,7 @@ def test_sources_get_their_own_figures_and_an_old_report_leaves_nothing_behind(t
     assert {one.stem for one in tmp_path.glob("figures/*")} == figures
     own = rows.f1[(rows.n_nodes == 6) & (rows.learner == "random")]
     cell = f"{own.mean():.2f} ± {stats.t.ppf(0.975, 2) * stats.sem(own):.2f}"
-    assert cell in (tmp_path / "tables/f1.md").read_text()
+    assert cell in (tmp_path / "tables/f1.md").read_text("utf-8")
     (tmp_path / "tables/mine.tex").touch()
     varsort.report(rows[rows.learner == "random"], tmp_path, metrics="shd")
     tables = {one.stem for one in tmp_path.glob("tables/*")}
