@@ -132,6 +132,15 @@ def test_dense_graphs_equal_exact_arithmetic_in_any_row_order(density, order):
         assert_same_weights(W[before, target], exact.adaptive_bic(gram, 300, before, target), 1e-3)
 
 
+def test_more_tied_candidates_than_a_shortlist_holds():
+    """Forty strong parents come first, and then two hundred equal ones at a single knot."""
+    weights = np.zeros((241, 241))
+    weights[:240, 240] = np.r_[np.linspace(2, 3, 40), np.full(200, 0.5)]
+    covariance = Covariance(varsort.linear_model(weights).covariance().matrix, 10_000)
+    found = sortnregress(covariance, order=list(range(241)))
+    np.testing.assert_allclose(np.asarray(found), weights, atol=1e-9)
+
+
 def test_noise_lost_in_rounding_is_an_error():
     X, _ = simulate(100, 300, edges_per_node=45, seed=0)
     with pytest.raises(ValueError, match="what double precision can hold"):

@@ -95,6 +95,18 @@ def test_every_kind_of_index_gives_the_steps(tmp_path):
         )
 
 
+def test_a_function_gets_an_array_from_a_file_even_if_that_has_dates(tmp_path):
+    def learn(X):
+        assert type(X) is np.ndarray
+        return np.zeros((5, 5))
+
+    FRAME.to_csv(tmp_path / "data.csv")
+    varsort.write_graph(LaggedGraph(TRUTH, FRAME.columns), tmp_path / "graph.csv")
+    suite = varsort.audit_suite(tmp_path, learners={"mine": learn}, notears=False)
+    runs = [one for one in suite.audits[0].results if one.method == "mine"]
+    assert [one.is_scored for one in runs] == [True] * 4
+
+
 def test_the_parts_of_a_long_table_are_series():
     long = pd.concat({"x": FRAME[:200], "y": FRAME[200:]}, names=["id"])
     expected = sortnregress([FRAME[:200], FRAME[200:]], max_lag=2)

@@ -19,6 +19,8 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _TIME_TITLE = re.compile(r"t|time(stamp|step)?|step|date|year|month|week|day|(time|date)[ _.].*")
+#: The name of the index of a frame that stands for an array, and is one only to carry its times.
+CARRIED_TIMES = "the times in the file"
 # Months differ in length, and clocks jitter.
 _LONGEST_STEP = 1.5
 _MOST_SHORT_STEPS = 0.1

@@ -18,7 +18,9 @@ from .. import _core
 from .._ambient import TRIAL, Trial
 from .._data import Covariance, are_several, as_data
 from .._data.series import unstack
+from .._data.times import CARRIED_TIMES
 from .._graph import Graph
+from .._graph.frames import comes_from
 from .._graph.inputs import read_parts
 from .._graph.lagged_inputs import arrange_lagged, read_lagged
 from .._graph.names import Names
@@ -88,7 +90,9 @@ def _private_copy(learner: Learner, X: Any) -> Any:
         if isinstance(X, Covariance):
             raise TypeError("this learner needs the data, and got only their covariance")
         return np.array(as_data(X)[0], float, order="C")
-    return np.array(X, order="C") if isinstance(X, (np.ndarray, list, tuple)) else copy.deepcopy(X)
+    is_from_file = comes_from(X, "pandas") and X.index.name == CARRIED_TIMES
+    is_array = is_from_file or isinstance(X, (np.ndarray, list, tuple))
+    return np.array(X, order="C") if is_array else copy.deepcopy(X)
 
 
 def _arguments(learner: Learner, seed: int, run_options: Mapping[str, Any]) -> dict[str, Any]:

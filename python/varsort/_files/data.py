@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from .._arguments import as_choice, as_flag
 from .._data import Covariance, as_data, is_text
-from .._data.times import are_times
+from .._data.times import CARRIED_TIMES, are_times
 from .._graph.arrays import as_floats, as_real_array, column_names
 from .._graph.frames import as_frame, is_frame
 from .._graph.named import with_names
@@ -113,7 +113,9 @@ def load_data(path: PathLike, layout: Layout, key: str | None = None) -> tuple[A
         _require_finite(found.values, found.columns)
         names = found.columns and unless_positions(found.columns)
         if found.times is not None:
-            return _as_frame(found.values, found.times, names), found.notes
+            frame = _as_frame(found.values, found.times, names)
+            frame.index.name = CARRIED_TIMES
+            return frame, found.notes
         return with_names(found.values, (None, names)), found.notes
 
 
@@ -162,6 +164,7 @@ def read_data(
     if isinstance(data, Covariance) or suffix_of(Path(path)) == ".npy":
         return data
     frame = data if is_frame(data) else _as_frame(data, None, column_names("the file", data))
+    frame.index.name = None
     if notes:
         frame.attrs["notes"] = notes
     return frame

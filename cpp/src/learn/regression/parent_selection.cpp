@@ -72,14 +72,12 @@ double ParentSelector::select_by_bic(const Factorization& factorization, Geometr
 
   path_.start(geometry, k, k, floor, weights_.data());
   const bool may_shortlist = k >= kManyCandidates && !geometry.factor && !options_.full_path;
-  for (Index size = 0;
-       try_next_knot(geometry.factor ? k * (k + 10 * size) : (k + 2 * size) * (size + 10));) {
-    size = path_.fit().size();
-    if (may_shortlist && size >= kManyMembers) {
-      search_in_legs(*geometry.gram);
-      break;
-    }
+  bool goes_on = true;
+  while (goes_on && !(may_shortlist && path_.fit().size() >= kManyMembers)) {
+    const Index size = path_.fit().size();
+    goes_on = try_next_knot(geometry.factor ? k * (k + 10 * size) : (k + 2 * size) * (size + 10));
   }
+  if (goes_on) search_in_legs(*geometry.gram);
   const Knot& knot = best_.knot;
   for (std::size_t i = 0; i < knot.columns.size(); ++i) {
     if (knot.coefficients[i] != 0) terms_.push_back({knot.columns[i], knot.coefficients[i]});
