@@ -69,13 +69,14 @@ def test_from_the_wheel_with_other_flags(tmp_path, isa, settings):
     )
 
 
-def test_as_a_subdirectory(tmp_path):
+@pytest.mark.timeout(600)
+def test_as_a_subdirectory_and_then_installed(tmp_path):
+    """One build of the core serves both ways."""
+    inside, outside, prefix = (tmp_path / name for name in ("inside", "outside", "prefix"))
     settings = f"-DVARSORT_SOURCE={ROOT}", "-DVARSORT_ISA=native", "-DCMAKE_CXX_FLAGS=-ffast-math"
-    assert_examples_equal_python(tmp_path, WIDEST, *settings)
-
-
-def test_installed(tmp_path):
-    build(ROOT, tmp_path / "library", "-DVARSORT_ALL_ISAS=OFF")
-    cmake("--install", tmp_path / "library", "--prefix", tmp_path / "prefix")
-    settings = f"-Dvarsort_ROOT={tmp_path / 'prefix'}", "-DCMAKE_CXX_FLAGS=-O2 -march=native"
-    assert_examples_equal_python(tmp_path, "baseline", *settings)
+    assert_examples_equal_python(inside, WIDEST, *settings, "-DVARSORT_INSTALL=ON")
+    cmake("--install", inside / "build", "--prefix", prefix)
+    shutil.rmtree(inside)
+    assert_examples_equal_python(
+        outside, WIDEST, f"-Dvarsort_ROOT={prefix}", "-DCMAKE_CXX_FLAGS=-O2"
+    )
