@@ -35,9 +35,9 @@ def signature(name, function):
 
 def prose(documented):
     """A NumPy-style docstring as Markdown."""
-    text = inspect.cleandoc("" if documented is None else documented.__doc__ or "").replace(
-        "``", "`"
-    )
+    if isinstance(documented, (int, float, str, tuple, type(None))):
+        return ""  # A field's default value has only the docstring of its type.
+    text = inspect.cleandoc(documented.__doc__ or "").replace("``", "`")
     text = re.sub(r"(?m)^(\w+)\n-+\n", r"**\1**\n\n", text)
     text = re.sub(r"(?m)^([\w, ]+) : (.*)$", r"- `\1`: \2.", text)
     return re.sub(r"(?m)^(?!- |\*\*)(\S.*)\n(?=    )", r"- \1:\n", text).replace("\n    ", "\n  ")
