@@ -88,6 +88,17 @@ def test_the_rules_hold_under_autocorrelation():
     assert max(rates(0.95, 60).values()) < 0.135
 
 
+def test_an_audit_goes_on_if_autocorrelated_rows_cannot_be_resampled(monkeypatch):
+    def refuse(*_):
+        raise MemoryError
+
+    series, truth = simulate_series(10, 300, self_weights=0.4, weights=(0.2, 0.4), seed=0)
+    monkeypatch.setattr("varsort._core.moments_of_series", refuse)
+    report = audit(series, truth.summary("instant"), notears=False)
+    assert report.varsortability is not None
+    assert report.varsortability_bounds is None
+
+
 def test_a_suite_of_series():
     suite = varsort.audit_suite(
         [simulate_series(10, 400, n_series=2, seed=seed) for seed in range(8)],

@@ -99,13 +99,13 @@ class Judgement:
         self,
         sheets: Sequence[Sheet],
         is_standardized: bool,
-        groups: Sequence[Hashable] = (0,),
-        is_fitted: bool = False,
-        directions: dict[str, bool] | None = None,
+        groups: Sequence[Hashable],
+        is_fitted: bool,
+        directions: dict[str, bool],
     ) -> None:
         self.sheets, self._groups, self._is_fitted = sheets, groups, is_fitted
         self.judged_by = max(sheet.judged_by for sheet in sheets)
-        self.reversals = directions or reversals(sheets, is_fitted)
+        self.reversals = directions
         self.findings = {name: Finding(baseline=self._baseline(name)) for name in GAMES}
         #: How far the F1 of a random order varies.
         self.luck = 0.0
@@ -364,7 +364,7 @@ def judge(
 
     def better_way(name: str) -> bool:
         one, other = first.findings[name], second.findings[name]
-        is_better = (could_matter(other), other.gain or 0) > (False, one.gain or 0)
+        is_better = could_matter(other) or (other.gain or 0) > (one.gain or 0)
         return against[name] if is_better else along[name]
 
     return judgement_of({name: better_way(name) for name in GAMES})

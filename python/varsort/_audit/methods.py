@@ -111,13 +111,10 @@ class Methods:
             DataSet(X, given.truth.relabelled(places), names, given.seed, None, lags)
         )
 
-    def _add_run(
-        self, name: str, learner: Learner, data_set: DataSet, data: str, share: float = 1
-    ) -> bool:
-        """`share` is of one run's part in the progress."""
+    def _add_run(self, name: str, learner: Learner, data_set: DataSet, data: str) -> bool:
         self._run.advance(self._done)
-        options = self._run.part(self._done, self._done + share * self._step)
-        self._done += share * self._step
+        options = self._run.part(self._done, self._done + self._step)
+        self._done += self._step
         found = evaluate(
             learner, data_set, data if data in FORMS else "raw", self._metrics, options
         )
@@ -150,19 +147,19 @@ class Methods:
             note = f"not run by default beyond {SEARCH_MOST_NODES} nodes"
             self.results.append(Result(SEARCH, "learner", "raw", note=note))
         else:
-            self._add_search_run(restarts=0, share=0.2)
+            self._add_search_run(restarts=0)
             f1 = self.results[-1].f1_cpdag
             if f1 is not None and f1 < SOLVED:
                 # One search can get stuck, which says nothing about the benchmark.
                 self.results.pop()
-                self._add_search_run(restarts=_RESTARTS, share=0.8)
+                self._add_search_run(restarts=_RESTARTS)
             self.graphs.pop(SEARCH, None)
         self.results.append(replace(self.results[-1], data="standardized"))
 
-    def _add_search_run(self, restarts: int, share: float) -> None:
+    def _add_search_run(self, restarts: int) -> None:
         options = {"restarts": restarts, "time_limit": _SECONDS}
         learner = Learner(SEARCH, "order_search", options)
-        self._add_run(SEARCH, learner, self._data_set, "raw", share)
+        self._add_run(SEARCH, learner, self._data_set, "raw")
 
     def add_learner(self, name: str, learner: Learner) -> None:
         has_worked = [self._add_run(name, learner, self._data_set, form) for form in FORMS]

@@ -115,21 +115,31 @@ def _by_lag(
 def _uncertainty(
     data_set: DataSet, moments: _core.Moments, sheet: Sheet, is_autocorrelated: bool, run: CoreRun
 ) -> dict[str, Any]:
-    directed, interval, bounds = sheet.directed._parts.core, None, None
-    if "scale" not in sheet.notes:
-        options = sheet.resampling(_N_RESAMPLES, data_set.seed, run)
-        if is_autocorrelated and data_set.lags is None:
+    found: dict[str, Any] = {"varsortability_interval": None, "varsortability_bounds": None}
+    if "scale" in sheet.notes:
+        return found
+    if is_autocorrelated and data_set.lags is None:
+        try:
             # Whatever the graph says, such rows must be resampled in blocks.
             moments = _core.moments_of_series(as_data(data_set.values("raw", 1))[0], 1, [], run)
-        with suppress(*UNCOMPUTABLE):
-            values = _core.bootstrap_varsortability(moments, directed, options, run)
-            interval = (
-                np.quantile(values, [LEVEL / 2, 1 - LEVEL / 2]).tolist() if len(values) else None
+        except UNCOMPUTABLE:
+            return found
+    directed, options = (
+        sheet.directed._parts.core,
+        sheet.resampling(_N_RESAMPLES, data_set.seed, run),
+    )
+    with suppress(*UNCOMPUTABLE):
+        values = _core.bootstrap_varsortability(moments, directed, options, run)
+        if len(values):
+            found["varsortability_interval"] = np.quantile(
+                values, [LEVEL / 2, 1 - LEVEL / 2]
+            ).tolist()
+    with suppress(*UNCOMPUTABLE):
+        if not _core.is_standardized(moments):
+            found["varsortability_bounds"] = _core.varsortability_bounds(
+                moments, directed, options, run
             )
-        with suppress(*UNCOMPUTABLE):
-            if not _core.is_standardized(moments):
-                bounds = _core.varsortability_bounds(moments, directed, options, run)
-    return {"varsortability_interval": interval, "varsortability_bounds": bounds}
+    return found
 
 
 def _facts(data_set: DataSet, moments: _core.Moments, sheet: Sheet, run: CoreRun) -> dict[str, Any]:
@@ -197,7 +207,8 @@ def gather(
     facts = _facts(data_set, moments, sheet, quiet)
     facts |= _uncertainty(data_set, moments, sheet, bool(screening.is_autocorrelated), quiet)
 
-    methods = Methods(data_set, sheet, run, share, 1 + 2 * has_notears + 4 * len(learners))
+    # The search may run twice.
+    methods = Methods(data_set, sheet, run, share, 2 + 2 * has_notears + 4 * len(learners))
     if SEARCH not in entrants and data_set.lags is None:
         methods.add_search()
     if has_notears:
