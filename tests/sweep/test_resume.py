@@ -128,7 +128,9 @@ def test_stored_rows_of_a_users_learner_are_run_again_and_kept_aside(tmp_path):
     assert (results.version == "0.1.0").sum() == 8
     assert set(results.seed) > set(stored.seed)
     aside = read_results(tmp_path / "own_learner_v1.replaced.csv")
-    assert set(aside.seconds) == set(stored.seconds) - set(results.seconds)
+    is_users = stored.learner == "awkward_learners:nothing"
+    assert list(aside.seconds) == list(stored.seconds[is_users])
+    assert set(results.run_id[results.version == "0.1.0"]) == set(stored.run_id[~is_users])
 
     shutil.copy(TESTS / "stored" / "own_learner_v1.csv", tmp_path)
     assert set(benchmark(grid, output=path, stale="keep").seconds) > set(stored.seconds)
@@ -137,12 +139,15 @@ def test_stored_rows_of_a_users_learner_are_run_again_and_kept_aside(tmp_path):
 def test_rows_of_other_versions_are_said_or_run_again(tmp_path):
     path, grid = tmp_path / "r.csv", SMALL | {"learners": ["random", "awkward_learners:nothing"]}
     expected = benchmark(grid, output=path)
-    path.write_text(path.read_text().replace(f"numpy {np.__version__}", "numpy 1.0"))
+    # Two runs can take the same time, so the stored rows get one that no run here does.
+    edited = pd.read_csv(path, dtype=str).assign(seconds=1000)
+    edited["version"] = edited.version.str.replace(f"numpy {np.__version__}", "numpy 1.0")
+    edited.to_csv(path, index=False)
     with pytest.warns(UserWarning, match=r"keeps 12 rows made with numpy 1.0 \(now"):
         benchmark(grid, output=path)
     results = benchmark(grid, output=path, stale="rerun")
     assert list(results.version) == list(expected.version)
-    assert list(results.seconds == expected.seconds) == list(results.learner == "random")
+    assert list(results.seconds == 1000) == list(results.learner == "random")
 
 
 def test_columns_are_read_by_name(tmp_path):
