@@ -9,6 +9,7 @@
 #include "linalg/elementwise.hpp"
 #include "linalg/small.hpp"
 #include "linalg/tiled.hpp"
+#include "linalg/triangle.hpp"
 #include "moments/correlation.hpp"
 #include "moments/statistics.hpp"
 
@@ -183,5 +184,40 @@ TEST_CASE("the vector sine equals the library sine") {
     const double turns = step * 0.00101;
     const long double exact = std::sin(2 * std::acos(-1.0L) * turns);
     CHECK(std::abs(sin_turns(broadcast(turns))[0] - exact) < 4e-15);
+  }
+}
+
+TEST_CASE("a triangle that gains and loses rows keeps its products") {
+  constexpr Index kMost = 40;
+  Triangle triangle;
+  // T'T, which a removal changes only by the row that it takes out.
+  MatrixXd squares(0, 0);
+  for (Index step = 0; step < 400; ++step) {
+    const Index size = triangle.size();
+    const bool grows = size == 0 || (size < kMost && step % 4 < (step % 200 < 100 ? 3 : 1));
+    Eigen::VectorXd row = Eigen::VectorXd::Zero(kMost);
+    if (grows) {
+      row.head(size + 1).setRandom();
+      triangle.append(row.data());
+      squares.conservativeResizeLike(MatrixXd::Zero(size + 1, size + 1));
+      squares += row.head(size + 1) * row.head(size + 1).transpose();
+    } else {
+      const Index column = step * 7 % size;
+      triangle.remove(column, row.data());
+      squares -= row.head(size) * row.head(size).transpose();
+      REQUIRE(squares.col(column).norm() < kRounding);
+      std::vector<Index> kept(size);
+      std::iota(kept.begin(), kept.end(), 0);
+      kept.erase(kept.begin() + column);
+      squares = squares(kept, kept).eval();
+    }
+    // What lies past the size must not count.
+    const Eigen::VectorXd x = Eigen::VectorXd::Random(kMost);
+    Eigen::VectorXd shares = x, y = Eigen::VectorXd::Zero(kMost), again = y, expected = y;
+    expected.head(squares.rows()) = -squares * x.head(squares.rows());
+    triangle.subtract_projections(x.data(), shares.data(), y.data());
+    triangle.subtract_rows(shares.data(), again.data());
+    REQUIRE((y - expected).norm() < kRounding);
+    REQUIRE((again - expected).norm() < kRounding);
   }
 }

@@ -152,13 +152,31 @@ void Shortlist::choose(const LassoPath& path) {
   }
   // Running straight on, the first of the others would enter at `high` times this lambda.
   reach_ = path.lambda() * std::pow(high, 0.75);
-  columns_.resize(n_candidates_ + 1);
+  list_from(path.fit(), high);
+}
+
+// Lists the candidates with at least this score. Where it can, one keeps the position that it has.
+void Shortlist::list_from(const SubsetRegression& fit, double least) {
+  const Index n_before = fit.is_narrow() ? fit.n_candidates() : 0;
+  chosen_.resize(n_candidates_ + 1);
   Index length = 0;
   for (Index j = 0; j < n_candidates_; ++j) {
-    columns_[length] = j;
-    length += scores_[j] >= high;
+    chosen_[length] = j;
+    length += scores_[j] >= least;
   }
-  columns_.resize(length);
+  columns_.assign(length, -1);
+  for (Index position = 0; position < std::min(length, n_before); ++position) {
+    const Index column = fit.column_at(position);
+    if (!(scores_[column] >= least)) continue;
+    columns_[position] = column;
+    scores_[column] = -1;
+  }
+  Index position = 0;
+  for (Index i = 0; i < length; ++i) {
+    if (scores_[chosen_[i]] < 0) continue;
+    while (columns_[position] >= 0) ++position;
+    columns_[position] = chosen_[i];
+  }
 }
 
 }  // namespace varsort::internal

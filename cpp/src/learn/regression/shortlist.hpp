@@ -30,12 +30,13 @@ class Shortlist {
   void correlate(const LassoPath& path);
   bool add_missed(const LassoPath& path);
   void choose(const LassoPath& path);
+  void list_from(const SubsetRegression& fit, double least);
   double* multiples_of(Index column);
 
   const Dense* gram_ = nullptr;
   const double* weights_ = nullptr;
   Index target_ = 0, n_candidates_ = 0;
-  std::vector<Index> columns_;
+  std::vector<Index> columns_, chosen_;
   bool is_chosen_ = false;
   double reach_ = 0;
   std::vector<double> noted_lambdas_;

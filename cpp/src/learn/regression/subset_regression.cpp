@@ -20,16 +20,13 @@ void scale(double* values, double factor, Index count) {
   for (Index i = 0; i < count; i += kLanes) store(values + i, factor * load(values + i));
 }
 
-// Writes the inner product of x with each of the first rows to `shares`, and takes that share of
-// the row from y, which may be x. Each row is fetched once for both. The first i rows are zero from
-// column width_of(i) on.
-template <class Width>
-void subtract_projections(const Dense& matrix, Index n_rows, const Width& width_of, const double* x,
-                          double* shares, double* y) {
+// Takes from x its share of each of the first rows, and writes those shares. Each row is fetched
+// once for both.
+void subtract_projections(const Dense& matrix, Index n_rows, Index width, double* x,
+                          double* shares) {
   Index first = 0;
   const auto run = [&](auto count) {
     for (; first + count <= n_rows; first += count) {
-      const Index width = width_of(first + count);
       const double* rows[count];
       Doubles sums[count] = {};
       for (Index i = 0; i < count; ++i) rows[i] = matrix[first + i];
@@ -39,9 +36,9 @@ void subtract_projections(const Dense& matrix, Index n_rows, const Width& width_
       double factors[count];
       for (Index i = 0; i < count; ++i) factors[i] = shares[first + i] = sum(sums[i]);
       for (Index j = 0; j < width; j += kLanes) {
-        Doubles rest = load(y + j);
+        Doubles rest = load(x + j);
         for (Index i = 0; i < count; ++i) rest -= factors[i] * load(rows[i] + j);
-        store(y + j, rest);
+        store(x + j, rest);
       }
     }
   };
@@ -49,64 +46,46 @@ void subtract_projections(const Dense& matrix, Index n_rows, const Width& width_
   run(std::integral_constant<Index, 1>());
 }
 
-// Turns row `first` against each later row in turn, so that it gathers all of their `parts`, and
-// moves those rows up by one. The gathered row comes last.
-template <class Width>
-void gather_into_last(Dense& matrix, Index first, Index n_rows, const Width& width_of,
-                      const double* parts) {
-  double gathered = parts[first], squares = gathered * gathered;
-  for (Index i = first + 1; i < n_rows; ++i) {
-    squares += parts[i] * parts[i];
-    const double norm = std::sqrt(squares);
-    const double cosine = gathered / norm, sine = parts[i] / norm;
-    double* upper = matrix[i - 1];
-    double* lower = matrix[i];
-    for (Index j = 0, width = width_of(i + 1); j < width; j += kLanes) {
-      const Doubles carried = load(upper + j), next = load(lower + j);
-      store(upper + j, cosine * next - sine * carried);
-      store(lower + j, cosine * carried + sine * next);
+// Rotates the rows of `basis` as combinations.remove(slot) will its own. The removed row comes
+// last.
+void turn_basis(Dense& basis, Index width, const Triangle& combinations, Index slot) {
+  const Index last = combinations.size() - 1;
+  Gathering gathering(combinations(slot, slot));
+  for (Index i = slot; i < last; ++i) {
+    gathering.take(combinations(i + 1, slot));
+    for (Index j = 0; j < width; j += kLanes) {
+      const Doubles next = load(basis[i + 1] + j);
+      store(basis[i + 1] + j, load(basis[i] + j));
+      store(basis[i] + j, gathering.turn(basis[i + 1] + j, next));
     }
-    gathered = norm;
   }
 }
-
-constexpr auto kTriangular = [](Index n_rows) { return padded(n_rows); };
 
 }  // namespace
 
 void SubsetRegression::reserve(Index n_members) {
-  if (n_members > combinations_.rows()) {
-    const Index capacity = padded(std::max<Index>(16, n_members * 3 / 2));
-    grow(combinations_, capacity, capacity);
-    grow(small_, 4, capacity);
-  }
-  if (geometry_.factor) grow(basis_, combinations_.rows(), wide_.cols());
+  if (n_members > small_.cols()) grow(small_, 5, Triangle::whole_groups(16 + n_members * 3 / 2));
+  if (geometry_.factor) grow(basis_, small_.cols(), wide_.cols());
 }
 
 // Every entry past the members stays zero, so that loops can run over whole vectors.
 void SubsetRegression::clear() {
   for (Index j = 0; j < size(); j += kLanes) {
-    for (Index i = j; i < size(); ++i) store(combinations_[i] + j, Doubles{});
     store(small_[0] + j, Doubles{});
     store(small_[3] + j, Doubles{});
   }
   members_.clear();
+  combinations_.clear();
 }
 
 void SubsetRegression::copy_fit(const SubsetRegression& other) {
-  const Index most = std::max(size(), other.size());
-  reserve(most);
-  const auto copy = [](const double* from, double* to, Index count) {
-    for (Index j = 0; j < count; j += kLanes) store(to + j, load(from + j));
-  };
-  for (Index i = 0; i < other.size(); ++i) copy(other.combinations_[i], combinations_[i], i + 1);
-  for (Index i = other.size(); i < most; ++i) std::fill_n(combinations_[i], i + 1, 0.0);
-  for (const Index row : {0, 3}) {
-    std::fill_n(small_[row], most, 0.0);
-    std::copy_n(other.small_[row], other.size(), small_[row]);
-  }
+  clear();
+  reserve(other.size());
+  for (const Index row : {0, 3}) std::copy_n(other.small_[row], other.size(), small_[row]);
   members_ = other.members_;
+  combinations_ = other.combinations_;
   excess_ = other.excess_;
+  is_gathered_ = false;
 }
 
 void SubsetRegression::start(Geometry geometry, Index target, Index n_candidates, double floor) {
@@ -116,7 +95,7 @@ void SubsetRegression::start(Geometry geometry, Index target, Index n_candidates
   grow(wide_, 3, padded(geometry.gram->cols()));
   reserve(1);
   clear();
-  is_narrow_ = false;
+  is_narrow_ = is_gathered_ = false;
   largest_excess_ = 0;
   if (geometry.factor) {
     double* residual = wide_[2];
@@ -132,25 +111,45 @@ void SubsetRegression::start(Geometry geometry, Index target, Index n_candidates
 
 void SubsetRegression::watch(const std::vector<Index>& columns, const double* correlations) {
   is_narrow_ = true;
-  watched_ = columns;
   n_candidates_ = static_cast<Index>(columns.size());
   width_ = padded(n_candidates_);
-  for (Index j = 0; j < n_candidates_; ++j) wide_[0][j] = correlations[columns[j]];
-  gathered_rows_.clear();
   // Rows that lie back to back are read faster.
-  if (gathered_.cols() > width_ + 16) gathered_ = Dense::zeros(gathered_.rows(), width_);
-  n_gathered_ = 0;
-  for (const Index member : members_) gather_watched(member);
+  if (gathered_.cols() > width_ + 16) {
+    gathered_ = Dense::zeros(gathered_.rows(), width_);
+    is_gathered_ = false;
+  }
+  if (!is_gathered_) watched_.clear();
+  is_gathered_ = true;
+  reserve_gathered();
+  watched_.resize(n_candidates_, -1);
+  changed_.resize(n_candidates_ + 1);
+  Index n_changed = 0;
+  for (Index j = 0; j < n_candidates_; ++j) {
+    wide_[0][j] = correlations[columns[j]];
+    changed_[n_changed] = j;
+    n_changed += watched_[j] != columns[j];
+  }
+  watched_ = columns;
+  for (Index slot = 0; slot < size(); ++slot) {
+    const double* row = (*geometry_.gram)[members_[slot]];
+    double* products = gathered_[gathered_rows_[slot]];
+#pragma GCC unroll 4
+    for (Index i = 0; i < n_changed; ++i) products[changed_[i]] = row[columns[changed_[i]]];
+  }
 }
 
-void SubsetRegression::gather_watched(Index column) {
-  if (n_gathered_ == gathered_.rows() || width_ > gathered_.cols())
-    grow(gathered_, 2 * n_gathered_ + 1, width_);
-  const double* row = (*geometry_.gram)[column];
-  double* products = gathered_[n_gathered_];
+void SubsetRegression::reserve_gathered() {
+  grow(gathered_, small_.cols(), width_);
+  for (auto row = static_cast<Index>(gathered_rows_.size()); row < size(); ++row)
+    gathered_rows_.push_back(row);
+}
+
+void SubsetRegression::gather_last_member() {
+  reserve_gathered();
+  const double* row = (*geometry_.gram)[members_.back()];
+  double* products = gathered_[gathered_rows_[size() - 1]];
 #pragma GCC unroll 8
   for (Index j = 0; j < n_candidates_; ++j) products[j] = row[watched_[j]];
-  gathered_rows_.push_back(n_gathered_++);
 }
 
 Index SubsetRegression::position_of_member(Index slot) {
@@ -160,7 +159,7 @@ Index SubsetRegression::position_of_member(Index slot) {
   if (position < n_candidates_) return position;
   watched_.push_back(column);
   width_ = padded(++n_candidates_);
-  grow(gathered_, n_gathered_, width_);
+  reserve_gathered();
   const double* row = (*geometry_.gram)[column];
   for (Index i = 0; i < size(); ++i) gathered_[gathered_rows_[i]][position] = row[members_[i]];
   wide_[0][position] = 0;
@@ -170,7 +169,7 @@ Index SubsetRegression::position_of_member(Index slot) {
 void SubsetRegression::add(Index position) {
   reserve(size() + 1);
   members_.push_back(column_at(position));
-  if (is_narrow_) gather_watched(members_.back());
+  if (is_narrow_) gather_last_member();
   if (geometry_.factor) {
     add_from_factor(position);
   } else {
@@ -196,11 +195,12 @@ void SubsetRegression::add_from_gram(Index position) {
   const double* row = (*geometry_.gram)[candidate];
   double* shares = small_[2];
   double unexplained = row[candidate];
-  double* products = small_[1];
+  double* products = small_[4];
 #pragma GCC unroll 4
   for (Index i = 0; i < last; ++i) products[i] = row[members_[i]];
-  double* combination = combinations_[last];
-  subtract_projections(combinations_, last, kTriangular, products, shares, combination);
+  double* combination = small_[1];
+  for (Index j = 0; j < length; j += kLanes) store(combination + j, Doubles{});
+  combinations_.subtract_projections(products, shares, combination);
 #pragma omp simd reduction(- : unexplained)
   for (Index i = 0; i < last; ++i) unexplained -= shares[i] * shares[i];
   const double inverse_norm = 1 / std::sqrt(unexplained);
@@ -210,9 +210,9 @@ void SubsetRegression::add_from_gram(Index position) {
         lane_numbers() == static_cast<double>(last - j) ? broadcast(1.0) : Doubles{};
     const Doubles part = (own + load(combination + j)) * inverse_norm;
     store(combination + j, part);
-    store(small_[1] + j, part);
     store(small_[0] + j, load(small_[0] + j) + step * part);
   }
+  combinations_.append(combination);
   overlaps_from_gram(size(), step);
   excess_ -= step * step;
 }
@@ -230,40 +230,37 @@ void SubsetRegression::overlaps_from_gram(Index n_members, double step) {
   });
 }
 
-// Makes `vector` orthogonal to the first basis vectors, and adds `sign` times what was removed,
-// written in the members, to `combination`.
-void SubsetRegression::project_out(double* vector, Index n_basis, double* combination,
-                                   double sign) {
+// Makes `vector` orthogonal to the basis, and adds `sign` times what was removed, written in the
+// members, to `combination`.
+void SubsetRegression::project_out(double* vector, double* combination, double sign) {
   double* shares = small_[2];
-  subtract_projections(basis_, n_basis, [&](Index) { return width_; }, vector, shares, vector);
+  subtract_projections(basis_, combinations_.size(), width_, vector, shares);
   if (!combination) return;
-  combine_rows(
-      n_basis, [&](Index i) { return combinations_[i]; }, shares, padded(size()),
-      [&](Index j, Doubles total) {
-        store(combination + j, load(combination + j) + sign * total);
-      });
+  scale(shares, -sign, combinations_.size());
+  combinations_.subtract_rows(shares, combination);
 }
 
 void SubsetRegression::add_from_factor(Index candidate) {
   const Index last = size() - 1, length = padded(size());
   double* unit = basis_[last];
-  double* combination = combinations_[last];
+  double* combination = small_[1];
   for (Index i = 0; i < width_; ++i)
     unit[i] = i <= candidate ? (*geometry_.factor)[i][candidate] : 0;
+  std::fill_n(combination, length, 0.0);
   combination[last] = 1;
   // After heavy cancellation, one pass of Gram-Schmidt leaves a vector far from orthogonal.
-  for (int pass = 0; pass < 2; ++pass) project_out(unit, last, combination, -1);
+  for (int pass = 0; pass < 2; ++pass) project_out(unit, combination, -1);
   const double inverse_norm = 1 / std::sqrt(dot(unit, unit, width_));
   scale(unit, inverse_norm, width_);
   scale(combination, inverse_norm, length);
-  std::copy_n(combination, length, small_[1]);
+  combinations_.append(combination);
   const double step = dot(unit, wide_[2], width_);
   add_scaled(wide_[2], -step, unit, width_);
   add_scaled(small_[0], step, combination, length);
   // The residual has the rounding of its largest size since it was last cleaned.
   largest_excess_ = std::max(largest_excess_, excess_);
   if (excess_ - step * step < largest_excess_ / 4) {
-    project_out(wide_[2], size(), small_[0], 1);
+    project_out(wide_[2], small_[0], 1);
     largest_excess_ = 0;
   }
   overlaps_from_factor(unit);
@@ -312,7 +309,7 @@ void SubsetRegression::reduce_unexplained(double* variances) {
   for (Index j = 0; j < n_candidates_; ++j) {
     if (variances[j] == 0 || variances[j] > 1e-5 * last_computed_[j]) continue;
     for (Index i = 0; i < n_candidates_; ++i) column[i] = (*geometry_.factor)[i][j];
-    project_out(column.data(), size(), nullptr, 1);
+    project_out(column.data(), nullptr, 1);
     last_computed_[j] = variances[j] = dot(column.data(), column.data(), width_);
   }
 }
@@ -320,15 +317,12 @@ void SubsetRegression::reduce_unexplained(double* variances) {
 void SubsetRegression::remove(Index slot) {
   const Index count = size(), last = count - 1, length = padded(count);
   // Turn the basis until only its last vector draws on the leaving member.
-  double* parts = small_[2];
-  for (Index i = slot; i < count; ++i) parts[i] = combinations_[i][slot];
-  gather_into_last(combinations_, slot, count, kTriangular, parts);
-  std::copy_n(combinations_[last], length, small_[1]);
+  if (geometry_.factor) turn_basis(basis_, width_, combinations_, slot);
+  combinations_.remove(slot, small_[1]);
 
   const double step = -coefficients()[slot] / direction()[slot];
   add_scaled(small_[0], step, direction(), length);
   if (geometry_.factor) {
-    gather_into_last(basis_, slot, count, [&](Index) { return width_; }, parts);
     add_scaled(wide_[2], -step, basis_[last], width_);
     overlaps_from_factor(basis_[last]);
   } else {
@@ -336,15 +330,14 @@ void SubsetRegression::remove(Index slot) {
     excess_ += step * step;
   }
 
-  const auto close_gap = [&](double* values, Index end) {
-    *std::copy(values + slot + 1, values + end, values + slot) = 0;
-  };
-  std::fill_n(combinations_[last], length, 0.0);
-  for (Index i = slot; i < last; ++i) close_gap(combinations_[i], i + 2);
-  close_gap(small_[0], count);
-  close_gap(small_[3], count);
+  for (double* values : {small_[0], small_[3]})
+    *std::copy(values + slot + 1, values + count, values + slot) = 0;
   members_.erase(members_.begin() + slot);
-  if (is_narrow_) gathered_rows_.erase(gathered_rows_.begin() + slot);
+  if (is_narrow_) {
+    Index* rows = gathered_rows_.data();
+    const Index freed = rows[slot];
+    *std::copy(rows + slot + 1, rows + count, rows + slot) = freed;
+  }
 }
 
 }  // namespace varsort::internal

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "linalg/dense.hpp"
+#include "linalg/triangle.hpp"
 
 namespace varsort::internal {
 
@@ -25,8 +26,10 @@ class SubsetRegression {
   void remove(Index slot);
 
   // A candidate's position is its column, until this narrows the candidates to a list. A change
-  // then costs O(list x members). `correlations` are by column. Not for use with a factor.
+  // then costs O(list x members). `correlations` are by column. Columns that keep their position
+  // from the last list cost nothing. Not for use with a factor.
   void watch(const std::vector<Index>& columns, const double* correlations);
+  bool is_narrow() const { return is_narrow_; }
   Index column_at(Index position) const { return is_narrow_ ? watched_[position] : position; }
   // A member's position. It joins the list if it is not there.
   Index position_of_member(Index slot);
@@ -61,26 +64,28 @@ class SubsetRegression {
   void reserve(Index n_members);
   void clear();
   void add_from_gram(Index position);
-  void gather_watched(Index column);
+  void reserve_gathered();
+  void gather_last_member();
   void add_from_factor(Index candidate);
   void overlaps_from_gram(Index n_members, double step);
   void overlaps_from_factor(const double* unit);
-  void project_out(double* vector, Index n_basis, double* combination, double sign);
+  void project_out(double* vector, double* combination, double sign);
 
   Geometry geometry_{};
   Index n_candidates_ = 0, width_ = 0;
   double excess_ = 0, largest_excess_ = 0;
   std::vector<Index> members_;
   std::vector<double> last_computed_;
-  // The list, and for each member the row of `gathered_` that holds its products with the list.
-  std::vector<Index> watched_, gathered_rows_;
-  bool is_narrow_ = false;
-  Index n_gathered_ = 0;
+  // The list, and those of its positions that watch() changed.
+  std::vector<Index> watched_, changed_;
+  // For each member, the row of `gathered_` that holds its products with the list. Then free rows.
+  std::vector<Index> gathered_rows_;
+  bool is_narrow_ = false, is_gathered_ = false;
   Dense gathered_;
-  Dense combinations_;  // Row i makes the span's i-th orthonormal vector from members 0 to i.
-  Dense basis_;         // The same vectors in the coordinates of the factor, if it is used.
-  Dense small_;         // Rows: coefficients, direction, scratch, inflations.
-  Dense wide_;          // Rows: correlations, overlaps, residual in the factor's coordinates.
+  Triangle combinations_;  // Row i makes the span's i-th orthonormal vector from members 0 to i.
+  Dense basis_;            // The same vectors in the coordinates of the factor, if it is used.
+  Dense small_;            // Rows: coefficients, direction, shares, inflations, products.
+  Dense wide_;             // Rows: correlations, overlaps, residual in the factor's coordinates.
 };
 
 }  // namespace varsort::internal
