@@ -1,5 +1,7 @@
 #include "linalg/triangle.hpp"
 
+#include <utility>
+
 namespace varsort::internal {
 
 void Triangle::append(const double* row) {
@@ -15,20 +17,23 @@ void Triangle::append(const double* row) {
 
 void Triangle::remove(Index column, double* removed) {
   const Index last = size_ - 1;
-  std::fill_n(removed, padded(size_), 0.0);
-  for (Index j = 0; j < column; ++j) removed[j] = *at(column, j);
-  Gathering gathering(*at(column, column));
+  // Until the end, `removed` lacks the column, whose entry `gathering` holds.
+  for (Index j = 0; j <= last; j += kLanes)
+    store(removed + j, j <= column ? load(at(column, j)) : Doubles{});
+  Gathering gathering(std::exchange(removed[column], 0));
   for (Index i = column + 1; i <= last; ++i) {
     gathering.take(*at(i, column));
     const double* lower = at(i, 0);
     double* upper = at(i - 1, 0);
     // Each row moves up, and its later columns move left.
-    double following = i % kLanes == 0 ? *at(i, i) : 0;
-    for (Index j = padded(i) - kLanes; j >= 0; j -= kLanes) {
+    Index j = 0;
+    for (; j + kLanes <= column; j += kLanes)
+      store(upper + j * kGroup, gathering.turn(removed + j, load(lower + j * kGroup)));
+    for (; j < i; j += kLanes) {
       const double* values = lower + j * kGroup;
+      const double following = j + kLanes <= i ? values[kLanes * kGroup] : 0;
       const Doubles moved = lane_numbers() < kLanes - 1 ? load(values + 1) : broadcast(following);
       const Doubles next = lane_numbers() < static_cast<double>(column - j) ? load(values) : moved;
-      following = values[0];
       store(upper + j * kGroup, gathering.turn(removed + j, next));
     }
   }

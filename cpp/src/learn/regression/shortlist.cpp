@@ -151,7 +151,7 @@ void Shortlist::choose(const LassoPath& path) {
     (count > kLength ? low : high) = middle;
   }
   // Running straight on, the first of the others would enter at `high` times this lambda.
-  reach_ = path.lambda() * std::pow(high, 0.75);
+  reach_ = path.lambda() * std::pow(high, 0.6);
   list_from(path.fit(), high);
 }
 
