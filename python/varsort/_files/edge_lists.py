@@ -15,10 +15,6 @@ from numpy.typing import NDArray
 from .._graph import Graph, wrap
 from .._graph.conventions import opposite
 from .._graph.edge_columns import (
-    TITLES,
-    as_title,
-    require_plain_order,
-    titled_columns,
     undirected_labels,
 )
 from .._graph.inputs import sort_names
@@ -27,31 +23,14 @@ from .._graph.lagged_inputs import LaggedParts, build_lagged, without_order
 from .._graph.names import NameIndex, Names, list_names, loosely, numbers_meet_text
 from .._graph.parts import build
 from .body import Labels, read_body
+from .edge_layout import SAY_HEADER, edge_columns, has_networkx_data, is_headed, refuse_data
 from .labels import is_number, name_cells, need_quotes, table_labels, write_rows
 from .numbers import Layout
-from .table import SAMPLE_ROWS, Row, Table
+from .table import Table
 from .text import Text
 
-_SAY_HEADER = "head the file with 'source,target', or say header=True or False (--graph-header)"
 _PLAIN_NAMES = re.compile(r"[a-z][a-z0-9_]*|[A-Z][A-Z0-9_]*")
 _SCORE_TITLE = re.compile(r"strength|direction|prob(ability)?|posterior|importance|p_?val(ue)?")
-
-
-def _titled_columns(header: Row) -> dict[str, int]:
-    return titled_columns(header.cells[:SAMPLE_ROWS], f"the header in row {header.line}")
-
-
-def _is_matrix(rows: list[Row]) -> bool:
-    """Whether the last columns of these rows form a square with a zero diagonal."""
-    if not rows or any(len(row.cells) not in (len(rows), len(rows) + 1) for row in rows):
-        return False
-    cells = [row.cells[-len(rows) :] for row in rows]
-    is_zero = (loosely(row[i]).strip("0.,e+-") in ("", "fals") for i, row in enumerate(cells))
-    return all(is_zero) and all(is_number(cell) for row in cells for cell in row)
-
-
-def _has_networkx_data(row: Row) -> bool:
-    return row.cell(2).startswith("{")
 
 
 def _with_plain_weights(table: Table) -> Table:
@@ -64,138 +43,6 @@ def _with_plain_weights(table: Table) -> Table:
             raise ValueError(f"{row.place(2)} must be a dict of plain values") from None
         lines.append(f'"{row.cells[0]}" "{row.cells[1]}" {1 if weight is None else weight}')
     return Table(Text("\n".join(lines).encode()), " ")
-
-
-def is_edge_list(table: Table) -> bool:
-    top, *rest = table.sample
-    if table.is_labelled_alike and _is_matrix(rest):
-        return False
-    if _has_networkx_data(top):
-        return True
-    if (
-        table.width >= SAMPLE_ROWS
-        or table.width == 1
-        or (_is_matrix(table.sample) and table.width == len(table.sample))
-    ):
-        return False
-    is_below_header = len(rest) > 1 and _is_matrix(rest)
-    if table.width <= 3:
-        return not is_below_header or as_title(top.cells[0]) in TITLES["source"] - {"row"}
-    has_text_ends = not any(is_number(row.cell(1)) for row in table.sample)
-    # A square that is no adjacency matrix is still a matrix, whose reader says what is wrong.
-    is_square = len(rest) in (table.width, table.width - 1) and not any(
-        as_title(cell) in TITLES["source"] for cell in top.cells
-    )
-    is_titled = bool(_titled_columns(top)) and not is_square
-    return not is_below_header and (is_titled or has_text_ends or top.cells == ["", "0", "1", "2"])
-
-
-def _is_pandas_header(cells: list[str], rest: list[Row]) -> bool:
-    """pandas heads an unnamed frame with 0,1 and numbers its rows; both look like edges."""
-    if cells in (["", "0", "1"], ["", "0", "1", "2"]):
-        return True
-    is_whole = all(row.cells[-1].strip().isdecimal() for row in rest)
-    if cells in (["0", "1"], ["0", "1", "2"]):
-        ends = [[cell.strip() for cell in row.cells[:2]] for row in rest]
-        if all(end.isdecimal() for pair in ends for end in pair) and ["0", "1"] not in ends:
-            raise ValueError(
-                f"its first row, {','.join(cells)}, could be a header or an edge; {_SAY_HEADER}"
-            )
-        return True
-    is_counted = [cells[0], *(row.cells[0].strip() for row in rest)] == list(
-        map(str, range(len(rest) + 1))
-    )
-    if (
-        len(cells) == 3
-        and is_counted
-        and is_whole
-        and any(row.cells[-1] != cells[2] for row in rest)
-    ):
-        raise ValueError(
-            f"its first column could number the rows or hold the sources; {_SAY_HEADER}"
-        )
-    return False
-
-
-def _has_header(table: Table, nodes: Names | None) -> bool:
-    top, *rest = table.sample
-    cells, titled = [cell.strip() for cell in top.cells], _titled_columns(top)
-    if table.separator != " " and rest and _is_pandas_header(cells, rest):
-        return True
-    ends = [
-        loosely(top.cell(column)) for column in (titled.get("source", 0), titled.get("target", 1))
-    ]
-    others = [cell for cell in cells if loosely(cell) not in ends]
-    if others and not titled and any(map(is_number, others)):
-        return False
-    if (
-        titled
-        and others
-        and not any(map(is_number, others))
-        and not all(cell in "+-" for cell in others if cell)
-    ):
-        return True
-    known = set(map(loosely, nodes or ())) | {
-        loosely(cell) for row in rest for cell in row.cells[:3]
-    }
-    if titled:
-        # V1,V2 is R's header, or an edge among nodes such as V3.
-        stem = re.escape(ends[0][:-1]) if ends[0].endswith("1") else None
-        if not any(end in known for end in ends) and not (
-            stem and any(re.fullmatch(stem + r"\d+", name) for name in known)
-        ):
-            return True
-        if any(map(is_number, others)) or (stem and titled["source"] > titled["target"]):
-            return False
-        if any([loosely(cell) for cell in row.cells[:2]] == ends for row in rest):
-            return True  # An edge is not listed twice.
-        if nodes and not set(ends) <= set(map(loosely, nodes)):
-            return True
-        raise ValueError(f"row {top.line} could be a header or an edge; {_SAY_HEADER}")
-    known |= (
-        {loosely(cell) for row in table.rows(True) for cell in row.cells[:2]}
-        if not known & set(ends)
-        else set()
-    )
-    if not rest or any(end in known or is_number(end) for end in ends):
-        return False
-    if nodes is None:
-        raise ValueError(
-            f"row {top.line} could be a header or an edge; give the nodes, {_SAY_HEADER}"
-        )
-    raise ValueError(
-        f"row {top.line} has {list_names(top.filled())}, which are neither nodes nor the header; "
-        f"{_SAY_HEADER}"
-    )
-
-
-def _columns(table: Table, has_header: bool) -> tuple[dict[str, int], list[str]]:
-    """Each role's column, and the title of every column."""
-    top, *rest = table.sample
-    titled = _titled_columns(top) if has_header else {}
-    # R leaves out the title of its index column.
-    shift = (
-        has_header
-        and bool(rest)
-        and all(
-            len(row.cells) == len(top.cells) + 1 and row.cells[0].strip().isdecimal()
-            for row in rest
-        )
-    )
-    titles = [""] * shift + [as_title(cell) if has_header else "" for cell in top.cells]
-    if titled:
-        return {role: column + shift for role, column in titled.items()}, titles
-    first = int(shift or (top.cells[0].strip() == "" and table.width > 2))
-    columns = {"source": first, "target": first + 1}
-    if len(titles) > first + 1:
-        require_plain_order(titles[first], titles[first + 1])
-    third = [row.cell(first + 2).strip() for row in table.sample[has_header:]]
-    is_weight = len(titles) > first + 2 and (
-        not has_header or titles[first + 2] in ("2", *TITLES["weight"])
-    )
-    if is_weight and not all(cell in ("+", "-") for cell in third):
-        columns["weight"] = first + 2
-    return columns, titles
 
 
 def _as_delay(cell: object) -> int:
@@ -211,7 +58,7 @@ class _Edges:
 
     def __init__(self, table: Table, has_header: bool, decimal: str | None) -> None:
         self._table, self._has_header = table, has_header
-        self._columns, self._titles = _columns(table, has_header)
+        self._columns, self._titles = edge_columns(table, has_header)
         ends = [self._columns["source"], self._columns["target"]]
         width = max(len(self._titles), max(ends) + 1)
         # The first column may be an index, and so may hold a 0.
@@ -363,36 +210,18 @@ class _Edges:
         return is_line
 
 
-def _refuse_data(table: Table) -> None:
-    """Only titles such as source and target prove that fractions name nodes."""
-    top, *rest = table.sample
-    if any(as_title(cell) in TITLES["source"] for cell in top.cells):
-        return
-    columns = _columns(table, bool(_titled_columns(top)))[0]
-    for row in rest:
-        for column in (columns["source"], columns["target"]):
-            if re.fullmatch(
-                r"\s*[+-]?\d*[.,]\d*[1-9]\d*(e-\d+|e\+00)?\s*", row.cell(column).lower()
-            ):
-                raise ValueError(
-                    f"{row.place(column)} has {row.cell(column).strip()}, so this looks like data "
-                    "and not a graph; if it names a node, give the nodes or head the file with "
-                    "'source,target'"
-                )
-
-
 def read_edge_list(
     table: Table, nodes: Names | None, layout: Layout, are_delays: bool = False
 ) -> Graph | LaggedGraph:
     """Return a graph whose nodes have no order. Names are checked against `nodes` if given."""
-    if _has_networkx_data(table.sample[0]):
+    if has_networkx_data(table.sample[0]):
         table = _with_plain_weights(table)
     if nodes is None:
-        _refuse_data(table)
-    has_header = _has_header(table, nodes) if layout.header is None else layout.header
+        refuse_data(table)
+    has_header = is_headed(table, nodes) if layout.header is None else layout.header
     for title in [] if has_header else table.titles:
         if len(title.filled()) == 2 and not title.cells[0].startswith(("#", "//")):
-            raise ValueError(f"row {title.line} could be a title or an edge; {_SAY_HEADER}")
+            raise ValueError(f"row {title.line} could be a title or an edge; {SAY_HEADER}")
     edges = _Edges(table, has_header, layout.decimal)
     names = edges.names(nodes)
     lags = edges.take_lags(len(names), are_delays)

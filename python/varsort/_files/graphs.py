@@ -29,7 +29,8 @@ from .._graph.names import (
 from .._graph.parts import arrange, build
 from . import containers, tetrad
 from .data import as_layout
-from .edge_lists import is_edge_list, read_edge_list, write_edges
+from .edge_layout import is_edge_list
+from .edge_lists import read_edge_list, write_edges
 from .labels import is_number, name_cells, need_quotes, write_rows
 from .lagged_lists import write_lagged_edges
 from .numbers import Layout, read_numbers
