@@ -102,6 +102,18 @@ def test_lagged_sortnregress_equals_the_reference(n_nodes, lengths):
         assert_allclose(estimate.to_numpy(), reference.sortnregress(series, 3), atol=1e-8)
 
 
+@pytest.mark.slow
+def test_a_series_too_wide_for_its_correlations_is_regressed_as_its_design():
+    d, max_lag = 1400, 2
+    series = simulate_series(d, 40, max_lag=max_lag, n_series=2, seed=0)[0]
+    estimate, info = sortnregress(series, max_lag=max_lag, full_output=True)
+    design = np.hstack(reference.design(series, max_lag))
+    plain = sortnregress(design, order=[*range(d, 3 * d), *info["order"]])
+    expected = plain.to_scipy().tocsc()[:, :d].toarray().reshape(-1, d, d).transpose(1, 2, 0)
+    assert np.count_nonzero(expected[:, :, 1:]) > d
+    assert_allclose(estimate.to_numpy(), expected, atol=1e-8)
+
+
 @pytest.mark.parametrize("score", ["conditional_variance", "precision", "kurtosis", "curvature"])
 def test_our_scores_describe_the_innovations(score):
     series, _ = simulate_series(9, 400, max_lag=2, noise="exponential", n_series=2, seed=0)
