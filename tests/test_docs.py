@@ -4,6 +4,7 @@ import pytest
 
 from scripts.api_reference import reference
 from scripts.doc_examples import BLOCK, PAGES, ROOT, with_output
+from varsort import balanced_model
 
 GUIDES = ["auditing", "method", "balanced", "series", "large", "embedding"]
 
@@ -45,3 +46,10 @@ def test_links_lead_to_their_page_and_heading():
 
 def test_the_api_reference_is_current():
     assert read(ROOT / "docs" / "reference" / "api.md") == reference()
+
+
+def test_every_imbalance_is_defined():
+    page = read(ROOT / "docs/reference/simulation.md")
+    features = balanced_model(12, noise="exponential", seed=0).imbalances
+    assert len(features) == 32
+    assert [name for name in features if f"`{name}`" not in page] == []
