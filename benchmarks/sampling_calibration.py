@@ -1,10 +1,11 @@
-"""How often the intervals of a large audit hold the exact figures.
+"""How often the intervals of a large audit hold the exact figures, and its false alarms.
 
-python -m benchmarks.sampling_calibration [--runs 40]
+python -m benchmarks.sampling_calibration [--runs 40] [--null]
 """
 
 import argparse
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 
@@ -12,11 +13,31 @@ import varsort
 
 from .compare import print_header, print_row
 
+
+def cliques(seed, d=1000, size=200, n=1500):
+    """Complete graphs, whose covariances and units are drawn without regard to their order.
+
+    The regressions are so dense that a sample stops growing before it has every node.
+    """
+    rng = np.random.default_rng(seed)
+    X, graph = np.empty((n, d)), np.zeros((d, d), bool)
+    for members in rng.permutation(d).reshape(-1, size):
+        X[:, members] = rng.normal(size=(n, size + 30)) @ rng.normal(size=(size + 30, size))
+        graph[np.ix_(members, members)] = np.tri(size, k=-1, dtype=bool)
+    return X * rng.lognormal(size=d), graph
+
+
+def simulated(n_samples, n_nodes=400, **options):
+    return lambda seed: varsort.simulate(n_nodes, n_samples, seed=seed, **options)
+
+
 TARGET_CASES = {
-    "ER-2, 32 targets": ({}, 1000, 32),
-    "ER-2, 200 targets": ({}, 1000, 200),
-    "Scale-free, iSCM, 100 targets": ({"kind": "sf", "scaling": "iscm"}, 1000, 100),
-    "ER-2, 100 rows, 100 targets": ({}, 100, 100),
+    "ER-2, 32 targets": (simulated(1000), 32),
+    "ER-2, 200 targets": (simulated(1000), 200),
+    "Scale-free, iSCM, 100 targets": (simulated(1000, kind="sf", scaling="iscm"), 100),
+    "ER-2, 100 rows, 100 targets": (simulated(100), 100),
+    "ER-8, iSCM, 100 targets": (simulated(1000, edges_per_node=8, scaling="iscm"), 100),
+    "Cliques, a growing sample": (cliques, None),
 }
 ITEM_CASES = {
     "ER-2": {},
@@ -29,14 +50,14 @@ def holds(interval, exact):
     return interval[0] - 1e-12 <= exact <= interval[1] + 1e-12
 
 
-def target_errors(options, n_samples, n_targets, n_runs, n_nodes=400):
+def target_errors(make, n_targets, n_runs):
     """By figure: each estimate's error, and whether its interval holds the exact value."""
     found = defaultdict(list)
     for seed in range(n_runs):
-        pair = varsort.simulate(n_nodes, n_samples, seed=seed, **options)
+        pair = make(seed)
         exact, sampled = (
             varsort.audit(*pair, notears=False, n_targets=count, seed=seed)
-            for count in (n_nodes, n_targets)
+            for count in (pair[0].shape[1], n_targets)
         )
         for one, whole in zip(sampled.results, exact.results, strict=True):
             if one.intervals:
@@ -63,10 +84,34 @@ def item_errors(options, n_runs, n_nodes=6000):
     return np.transpose(pairs)
 
 
+def null_rates(seed):
+    report = varsort.audit(*cliques(seed), seed=seed, n_threads=1)
+    games = [one for one in report.findings.values() if one.gain_interval]
+    sampled = [one.n_targets for one in report.results if one.n_targets]
+    return {
+        "A result comes from a sample": len(sampled) / len(report.results),
+        "A game beats a random order": np.mean([bool(one.beats_random) for one in games]),
+        "The verdict is gameable": report.gameable is True,
+    }
+
+
+def show_null(n_runs):
+    with ProcessPoolExecutor() as pool:
+        runs = list(pool.map(null_rates, range(n_runs)))
+    print_header("Under the null", "Rate")
+    for name in runs[0]:
+        print_row([name, f"{np.mean([run[name] for run in runs]):.1%}"])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--runs", type=int, default=40)
-    n_runs = parser.parse_args().runs
+    parser.add_argument("--null", action="store_true", help="count false alarms instead")
+    options = parser.parse_args()
+    n_runs = options.runs
+    if options.null:
+        show_null(n_runs)
+        return
     print_header("Data", "Figure", "Mean error", "Its deviation", "The interval holds")
 
     def show(case, name, errors, covers):

@@ -1,13 +1,14 @@
 """Audits that sample their targets and items."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import varsort
-from benchmarks.sampling_calibration import target_errors
+from benchmarks.sampling_calibration import cliques, simulated, target_errors
 from varsort import Graph, _core, audit, simulate
 from varsort._cli import main
 
@@ -15,8 +16,11 @@ RUN = (0, None, None)
 
 
 @pytest.mark.slow
-def test_sampled_figures_are_unbiased_and_their_intervals_hold():
-    for errors, covers in target_errors({}, 300, 48, n_runs=30, n_nodes=101).values():
+@pytest.mark.parametrize(
+    "make", [simulated(300, 101), partial(cliques, d=120, size=60, n=300)], ids=["sparse", "dense"]
+)
+def test_sampled_figures_are_unbiased_and_their_intervals_hold(make):
+    for errors, covers in target_errors(make, 48, n_runs=30).values():
         assert covers.mean() > 0.85
         assert abs(errors.mean()) < errors.std() / 2
 

@@ -82,14 +82,24 @@ std::vector<Node> TargetSample::targets(Index begin, Index end) const {
 std::vector<Comparison> TargetSample::estimate(const Graph& part, Index count,
                                                Index n_replicates) const {
   const double bar = count < truth_.n_nodes() ? draws_[count].priority : 0;
+  // The targets that were drawn by chance stand for just the size that the sure ones leave. With
+  // `bar` in its place, all counts would share an error that the jackknife cannot see.
+  double size_left = 0;
+  Index n_by_chance = 0;
+  for (Index i = 0; i < truth_.n_nodes(); ++i) {
+    if (draws_[i].size >= bar) continue;
+    size_left += draws_[i].size;
+    n_by_chance += i < count;
+  }
   Counts total, all_uncertain;
   std::vector<Counts> uncertain(n_replicates);
   for (Index i = 0; i < count; ++i) {
-    const double weight = std::max(1.0, bar / draws_[i].size);
+    const double size = draws_[i].size, chance = size < bar ? size / bar : 1;
+    const double weight = size < bar ? size_left / (size * product(n_by_chance)) : 1;
     const Counts counts = counts_at(draws_[i].node, truth_, part);
     total.add(counts, weight);
     // A target that was sure to be drawn adds no error.
-    const double share = weight * std::sqrt(1 - 1 / weight);
+    const double share = weight * std::sqrt(1 - chance);
     all_uncertain.add(counts, share);
     uncertain[i % n_replicates].add(counts, share);
   }

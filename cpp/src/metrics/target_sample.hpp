@@ -7,7 +7,7 @@
 
 namespace varsort::internal {
 
-// Edge counts are sums over the edges' targets, so a sample of targets estimates them without bias.
+// Edge counts are sums over the edges' targets, so a sample of targets estimates them.
 //
 // This is priority sampling (Duffield, Lund and Thorup, 2007). A node with many true parents is
 // likelier to be drawn and counts for less, so that no hub decides the result by luck. A larger
