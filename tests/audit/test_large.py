@@ -25,6 +25,24 @@ def test_sampled_figures_are_unbiased_and_their_intervals_hold(make):
         assert abs(errors.mean()) < errors.std() / 2
 
 
+@pytest.mark.slow
+def test_the_interval_of_shd_allows_for_rare_nodes_with_many_edges():
+    d, n_parents = 240, 20
+    truth = np.tri(d, k=n_parents, dtype=bool) & ~np.tri(d, dtype=bool)
+    X = np.random.default_rng(0).normal(size=(1000, d))
+    # Only these nodes depend on their parents, and many samples hold none of them.
+    for node in range(30, d, 30):
+        X[:, node] += X[:, truth[:, node]].sum(axis=1) / 2
+
+    def in_true_order(n_targets, seed):
+        report = audit(X, truth, notears=False, n_targets=n_targets, seed=seed)
+        return next(one for one in report.results if one.method == "true order")
+
+    exact = in_true_order(d, seed=0).shd
+    intervals = [in_true_order(32, seed).intervals["shd"] for seed in range(40)]
+    assert np.mean([low <= exact <= high for low, high in intervals]) >= 0.9
+
+
 @pytest.mark.parametrize("is_cyclic", [False, True])
 def test_counts_over_nearly_all_targets_are_those_of_compare(is_cyclic):
     X, truth = simulate(120, 400, seed=0)

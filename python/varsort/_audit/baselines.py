@@ -77,11 +77,15 @@ def _samples(judgement: Judgement, form: str) -> dict[str, tuple[Sample, int]]:
     }
 
 
-def _add_intervals(result: Result, sample: Sample, estimate: int, n_nodes: int) -> None:
+def _add_intervals(
+    result: Result, sample: Sample, estimate: int, n_nodes: int, n_edges: int
+) -> None:
     result.n_targets = sample.n_targets
     unseen = unseen_share(sample.n_targets, n_nodes)
+    # Each node that went unseen may be off by as many edges as a node has, and by at least two.
+    unseen_edges = unseen * max(n_edges, 2 * n_nodes)
     result.intervals = {
-        name: interval_of(value, replicates, 2 * unseen * n_nodes, (0.0, math.inf))
+        name: interval_of(value, replicates, unseen_edges, (0.0, math.inf))
         if name in _COUNTS
         else interval_of(value, replicates, unseen / 2, (0.0, 1.0))
         for name, replicates in zip(_NAMES, sample.replicates[:, estimate].T, strict=True)
@@ -91,6 +95,7 @@ def _add_intervals(result: Result, sample: Sample, estimate: int, n_nodes: int) 
 
 def baseline_results(judgement: Judgement) -> list[Result]:
     results, n_nodes = [], max(sheet.truth.n_nodes for sheet in judgement.sheets)
+    n_edges = max(sheet.truth.n_edges for sheet in judgement.sheets)
     for form in FORMS:
         samples = _samples(judgement, form)
         for method, found in baseline_rows(judgement, form).items():
@@ -101,5 +106,5 @@ def baseline_results(judgement: Judgement) -> list[Result]:
             rows = tables[0] if len(found) == 1 else [table.mean(0) for table in tables]
             results.append(averaged(method, "baseline", form, rows))
             if method in samples:
-                _add_intervals(results[-1], *samples[method], n_nodes)
+                _add_intervals(results[-1], *samples[method], n_nodes, n_edges)
     return results
