@@ -91,17 +91,31 @@ std::vector<Comparison> TargetSample::estimate(const Graph& part, Index count,
     size_left += draws_[i].size;
     n_by_chance += i < count;
   }
-  Counts total, all_uncertain;
+  // A target adds error as far as it might have been missed, so a sure one adds none.
+  const auto miss_chance = [&](Index i) {
+    return draws_[i].size < bar ? 1 - draws_[i].size / bar : 0;
+  };
+  std::vector<Counts> weighted(count);
+  Counts total, missable;
+  double n_missable = 0;
+  for (Index i = 0; i < count; ++i) {
+    const double size = draws_[i].size;
+    const double weight = size < bar ? size_left / (size * product(n_by_chance)) : 1;
+    weighted[i].add(counts_at(draws_[i].node, truth_, part), weight);
+    total.add(weighted[i], 1);
+    missable.add(weighted[i], miss_chance(i));
+    n_missable += miss_chance(i);
+  }
+  // Counts are centred before they are scaled. Otherwise a large count with a small
+  // chance of a miss would look like a small count with a large one.
+  Counts all_uncertain;
   std::vector<Counts> uncertain(n_replicates);
   for (Index i = 0; i < count; ++i) {
-    const double size = draws_[i].size, chance = size < bar ? size / bar : 1;
-    const double weight = size < bar ? size_left / (size * product(n_by_chance)) : 1;
-    const Counts counts = counts_at(draws_[i].node, truth_, part);
-    total.add(counts, weight);
-    // A target that was sure to be drawn adds no error.
-    const double share = weight * std::sqrt(1 - chance);
-    all_uncertain.add(counts, share);
-    uncertain[i % n_replicates].add(counts, share);
+    if (miss_chance(i) == 0) continue;
+    Counts deviation = weighted[i];
+    deviation.add(missable, -1 / n_missable);
+    all_uncertain.add(deviation, std::sqrt(miss_chance(i)));
+    uncertain[i % n_replicates].add(deviation, std::sqrt(miss_chance(i)));
   }
   std::vector<Comparison> figures{figures_of(total)};
   for (const Counts& left_out : uncertain) {
